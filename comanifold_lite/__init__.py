@@ -1,0 +1,38 @@
+"""Co-manifold learning with missing data (Mishne, Chi and Coifman, 2019).
+
+Each name is imported on first use, so a script pays only for what it calls.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_SUBMODULES = ["comparison", "course", "datasets", "plots", "widgets"]
+_HOMES = {
+    "CoManifold": "estimator",
+    "affinity": "core.diffusion",
+    "cocluster": "core.mm",
+    "convex_bicluster": "core.convex",
+    "diffusion_map": "core.diffusion",
+    "explore": "widgets.explorer",
+    "hide": "inputs",
+    "low_rank_fill": "core.lowrank",
+    "neighbor_graph": "core.graphs",
+    "objective": "core.mm",
+    "omega": "core.penalty",
+    "omega_prime": "core.penalty",
+    "read_table": "tables",
+    "sweep": "core.multiscale",
+}
+__all__ = [*_HOMES, *_SUBMODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
