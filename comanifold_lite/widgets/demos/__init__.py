@@ -1,0 +1,1 @@
+"""One file for each demo, holding one subclass of `Demo`."""

@@ -1,0 +1,113 @@
+"""One tile of a demo's picture: a persistent Agg figure that redraws only what moves."""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+
+class Panel:
+    """A still background, drawn by `build`, under moving artists, drawn by `move`.
+
+    `box` is (left, top, width, height) in inches, from the top left of the whole picture.
+    """
+
+    def __init__(self, box: tuple[float, ...], three_d: bool, dpi: float) -> None:
+        self.box, self.three_d = box, three_d
+        self.figure = Figure(box[2:], dpi, facecolor="white", layout="constrained")
+        self.canvas = FigureCanvasAgg(self.figure)
+        self.view: dict[str, float] = {}  # the angles that a 3-D panel was last turned to
+        self.update: Callable[..., Any] | None = None
+        self.moving: list[Artist] = []
+        self.changed = False
+        self._added: list[Artist] = []
+        self._background: Any = None
+        self._frame: tuple[Any, ...] = ()
+
+    def build(self, draw: Callable[..., Any], arguments: list[Any]) -> None:
+        """Start from blank axes. If `draw` returns a function, that becomes `update`."""
+        self.update, self.moving, self._added, self._frame = None, [], [], ()
+        for (
+            old
+        ) in self.figure.axes:  # clearing axes costs as much as making them, so just drop them
+            self.figure.delaxes(old)
+        self.figure.clear()
+        self.ax: Any = self.figure.add_subplot(projection="3d" if self.three_d else None)
+        update = draw(self.ax, *arguments)
+        self.update = update if callable(update) else None
+        if self.view:
+            self.ax.view_init(**self.view)
+        self.changed = True
+
+    def move(self, arguments: list[Any]) -> None:
+        """Call `update`. What it adds to the axes or returns is moving; what it added before goes."""
+        assert self.update is not None
+        for artist in self._added:
+            if artist.axes is not None:
+                artist.remove()
+        before = set(self.ax.get_children())
+        try:
+            returned = self.update(*arguments)
+        finally:
+            self._added = [artist for artist in self.ax.get_children() if artist not in before]
+        returned = returned if isinstance(returned, list | tuple) else [returned]
+        moving = [*self.moving, *returned, *self._added, self.ax.title]
+        moving = [a for a in dict.fromkeys(moving) if isinstance(a, Artist) and a.figure]
+        if set(moving) - set(self.moving) - set(self._added):
+            self._frame = ()  # part of the background has started to move
+        self.moving = sorted(moving, key=Artist.get_zorder)
+        self.changed = True
+
+    def turn(self, dx: float, dy: float) -> None:
+        """Rotate a 3-D panel by a drag, given as shares of its width and height."""
+        elevation = float(np.clip(self.ax.elev + 180 * dy, -90, 90))
+        self.view = {"elev": elevation, "azim": self.ax.azim - 180 * dx}
+        self.ax.view_init(**self.view)
+        self.changed = True
+
+    def to_data(self, points: Any) -> np.ndarray:
+        """Data coordinates of points given as shares of the tile, from its top left."""
+        shares = np.asarray(points, dtype=float) * (1, -1) + (0, 1)
+        return (self.figure.transFigure - self.ax.transData).transform(shares)
+
+    def render(self) -> None:
+        """Blit the moving artists, after a new background if the limits or resolution changed."""
+        self.changed = False
+        if self.update is None or self.three_d:
+            self.canvas.draw()
+            return
+        if self._frame != self._current_frame():
+            self._draw_background()
+        self.canvas.restore_region(self._background)
+        for artist in self.moving:
+            self.figure.draw_artist(artist)
+
+    def image(self) -> Image.Image:
+        return Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
+
+    def _current_frame(self) -> tuple[Any, ...]:
+        ax = self.ax
+        return self.figure.dpi, ax.get_xlim(), ax.get_ylim(), ax.get_xlabel(), ax.get_ylabel()
+
+    def _draw_background(self) -> None:
+        shown = [a for a in self.moving if a.get_visible() and a is not self.ax.title]
+        for artist in shown:
+            artist.set_visible(False)
+        self.ax.title.set_alpha(0)  # unseen, but the layout leaves room for it
+        self.canvas.draw()
+        self.ax.title.set_alpha(1)
+        for artist in shown:
+            artist.set_visible(True)
+        self._background = self.canvas.copy_from_bbox(self.figure.bbox)
+        self._frame = self._current_frame()
+
+
+def png(image: Image.Image, compression: int = 1) -> bytes:
+    stream = io.BytesIO()
+    image.save(stream, "png", compress_level=compression)
+    return stream.getvalue()

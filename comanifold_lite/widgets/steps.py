@@ -1,0 +1,54 @@
+"""Values that are recomputed only when something that they depend on has changed."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def slow(method: Method) -> Method:
+    """Mark a step of a demo to run on the worker, so that the other controls stay alive."""
+    method.slow = True  # type: ignore[attr-defined]
+    return method
+
+
+def needs(function: Callable[..., Any]) -> list[str]:
+    """The names of a function's parameters, less `ax`."""
+    return [name for name in inspect.signature(function).parameters if name != "ax"]
+
+
+class Steps:
+    """Resolves a name to a setting, or to the result of the owner's method of that name.
+
+    A method's parameters are names to resolve in turn, as with pytest's fixtures.
+    """
+
+    def __init__(self, owner: object, settings: dict[str, Any]) -> None:
+        self.owner, self.settings = owner, settings
+        self.results: dict[str, tuple[list[Any], Any]] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name in self.settings:
+            return self.settings[name]
+        return self.run(name, getattr(self.owner, name))
+
+    def run(self, key: str, function: Callable[..., Any], call: Any = None) -> Any:
+        """Call `function`, or `call` with its arguments, unless they are as they were last time."""
+        arguments = [self[name] for name in needs(function)]
+        if key not in self.results or not all(map(_same, arguments, self.results[key][0])):
+            self.results.pop(key, None)
+            self.results[key] = arguments, call(arguments) if call else function(*arguments)
+        return self.results[key][1]
+
+    def upstream(self, name: str) -> set[str]:
+        """This name and all that it depends on."""
+        if name in self.settings:
+            return {name}
+        return {name}.union(*map(self.upstream, needs(getattr(self.owner, name))))
+
+
+def _same(a: Any, b: Any) -> bool:
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(_same, a, b))
+    return a is b or (isinstance(a, int | float | str) and type(a) is type(b) and a == b)
