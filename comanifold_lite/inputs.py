@@ -1,0 +1,114 @@
+"""Turn what a user passes into a float matrix with NaN for gaps, or say why that fails."""
+
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+
+MAX_ITEMS = 25_000
+MAX_CELLS = 10_000_000
+
+
+def check_size(n: int, p: int) -> None:
+    """Refuse an n × p table that is past the limits."""
+    if max(n, p) > MAX_ITEMS or n * p > MAX_CELLS:
+        raise ValueError(
+            f"The table is {n:,} × {p:,}, past the limit of {MAX_ITEMS:,} rows or columns and "
+            f"{MAX_CELLS:,} cells (10 million). Keep a random sample, or the rows and columns "
+            "that vary most."
+        )
+
+
+def check_count(name: str, value: Any) -> None:
+    """Refuse anything but a whole number from 1 up."""
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 1:
+        raise ValueError(f"{name} must be a whole number, at least 1, not {value!r}.")
+
+
+def as_matrix(X: Any) -> np.ndarray:
+    """Return a C-ordered float64 copy of X in which NaN marks every gap.
+
+    NaN, None, ``pd.NA`` and a masked array's mask all mean a gap. Zero is a value.
+    """
+    if issparse(X):
+        check_size(*X.shape)
+        raise ValueError(
+            "A sparse matrix does not say whether its zeros are values or gaps. If they are "
+            "values, pass X.toarray(). If they are gaps, pass "
+            "np.where(X.toarray() == 0, np.nan, X.toarray())."
+        )
+    if not hasattr(X, "shape"):
+        X = np.array(X, dtype=object)
+    if len(X.shape) != 2:
+        raise ValueError(
+            f"X must be 2-D, with rows of equal length, but its shape is {X.shape}. "
+            "For a file, use read_table(path)."
+        )
+    check_size(*X.shape)
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.where(np.ma.getmaskarray(X), np.nan if X.dtype.kind in "biuf" else None, X.data)
+    table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X), copy=False)
+    if any(dtype.kind not in "biuf" for dtype in set(table.dtypes)):
+        table = pd.concat([_numbers(column) for _, column in table.items()], axis=1)
+    values = np.array(table.to_numpy(dtype=float, na_value=np.nan), order="C")
+    if np.isinf(values).any():
+        i, j = np.argwhere(np.isinf(values))[0]
+        raise ValueError(
+            f"Row {table.index[i]}, column {table.columns[j]} is infinite ({values[i, j]}). "
+            "Correct it, or make it a gap (NaN)."
+        )
+    return values
+
+
+def _numbers(column: pd.Series) -> pd.Series:
+    """Convert one column to floats, naming the first entry that is not a real number."""
+    if column.dtype.kind in "biuf":
+        return column
+    column = column.astype(object)
+    for row, value in column.dropna().items():
+        if not isinstance(value, Real | np.bool_ | Decimal):
+            raise ValueError(
+                f"Column {column.name} is not numeric: row {row} holds {value!r}, which is not "
+                "a real number. Drop the column, or convert it to numbers."
+            )
+    return column.mask(column.isna(), np.nan).astype(float)
+
+
+def check_observed(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return which rows and which columns hold a value, if there is enough to embed."""
+    if min(X.shape) < 3:
+        raise ValueError(f"X needs at least 3 rows and 3 columns, but its shape is {X.shape}.")
+    observed = ~np.isnan(X)
+    rows, columns = observed.any(axis=1), observed.any(axis=0)
+    if not rows.any():
+        raise ValueError("Nothing is observed: every entry of X is missing.")
+    if min(rows.sum(), columns.sum()) < 3:
+        raise ValueError(
+            "X needs at least 3 rows and 3 columns with an observed value, but it has "
+            f"{rows.sum()} and {columns.sum()}."
+        )
+    if np.nanmin(X) == np.nanmax(X):
+        raise ValueError(f"X is constant: every observed entry is {np.nanmin(X):g}.")
+    return rows, columns
+
+
+def hide(X: Any, fraction: float, random_state: Any = 0) -> Any:
+    """Return a copy of X with a share of its observed entries replaced by NaN.
+
+    Parameters
+    ----------
+    X : array or DataFrame
+        A DataFrame keeps its labels.
+    fraction : float
+        From 0 to 1. Under one seed, a larger fraction hides a superset.
+    random_state : int, Generator or None
+    """
+    if not isinstance(fraction, Real) or not 0 <= float(fraction) <= 1:
+        raise ValueError(f"fraction must lie between 0 and 1, not {fraction!r}.")
+    values = as_matrix(X)
+    order = np.random.default_rng(random_state).permutation(np.flatnonzero(~np.isnan(values)))
+    values.flat[order[: round(float(fraction) * len(order))]] = np.nan
+    return pd.DataFrame(values, X.index, X.columns) if isinstance(X, pd.DataFrame) else values
