@@ -1,0 +1,153 @@
+"""Matrices made on the spot, so that their true geometry is known."""
+
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import Bunch
+
+from ._bunch import bunch
+
+
+def helix(
+    n_rows: int = 189, n_columns: int = 300, noise: float = 0.0, random_state: int | None = 0
+) -> Bunch:
+    """Distances from points on a helix to points on a plane: X[i, j] = ‖y_i − z_j‖.
+
+    Rows are y = (cos t, sin t, 0.75 t) for t evenly spaced from 0 to 9.4, just short of 3π.
+    Columns are uniform on [−1, 1] × [2, 3] at height 0.
+
+    Parameters
+    ----------
+    n_rows, n_columns : int
+        Points on the helix and on the plane. The default steps t by 0.05.
+    noise : float
+        Standard deviation of the Gaussian noise added to each entry.
+    random_state : int or None
+        Seed. Under one seed, another ``noise`` only rescales the same draws.
+
+    Returns
+    -------
+    Bunch
+        Rows are annotated with ``t``, columns with ``x`` and ``y``; coordinates are y and z.
+    """
+    _check(noise, n_rows=n_rows, n_columns=n_columns)
+    t = np.linspace(0, 9.4, n_rows)
+    y = np.column_stack([np.cos(t), np.sin(t), 0.75 * t])
+    rng = np.random.default_rng(random_state)
+    return _distances_to_plane("a helix", y, {"t": t}, n_columns, 0.0, noise, rng)
+
+
+def linkage(
+    n_rows: int = 200, n_columns: int = 300, noise: float = 0.0, random_state: int | None = 0
+) -> Bunch:
+    """Distances from three Gaussian clouds to points on a plane: X[i, j] = ‖y_i − z_j‖.
+
+    The clouds are equal in size, to within one point. Columns are uniform on
+    [−1, 1] × [2, 3] at height 0.2. The parameters are those of :func:`helix`.
+
+    Returns
+    -------
+    Bunch
+        Rows are annotated with ``cluster``, columns with ``x`` and ``y``; coordinates are y and z.
+    """
+    _check(noise, n_rows=n_rows, n_columns=n_columns)
+    means = np.array([[0, 0, 0], [-1, 1, 0.5], [1, 1, 1]])
+    deviations = np.array([[0.2, 0.15, 0.1], [0.15, 0.2, 0.1], [0.2, 0.1, 0.15]])
+    cluster = _even_groups(n_rows, 3)
+    rng = np.random.default_rng(random_state)
+    y = rng.normal(means[cluster], deviations[cluster])
+    return _distances_to_plane("three clouds", y, {"cluster": cluster}, n_columns, 0.2, noise, rng)
+
+
+def checkerboard(
+    n_rows: int = 60,
+    n_columns: int = 40,
+    n_row_clusters: int = 4,
+    n_column_clusters: int = 3,
+    noise: float = 0.5,
+    shuffle: bool = True,
+    random_state: int | None = 0,
+) -> Bunch:
+    """Constant blocks plus noise: X[i, j] = μ[cluster of i, cluster of j] + noise.
+
+    The block means μ are evenly spaced on [−2, 2] and dealt out at random, so no two are equal.
+
+    Parameters
+    ----------
+    n_rows, n_columns : int
+        Size of the matrix.
+    n_row_clusters, n_column_clusters : int
+        Number of groups on each axis, equal in size to within one.
+    noise : float
+        Standard deviation of the Gaussian noise added to each entry.
+    shuffle : bool
+        Put the rows and columns in random order, which hides the blocks.
+    random_state : int or None
+        Seed. Under one seed, another ``noise`` only rescales the same draws.
+
+    Returns
+    -------
+    Bunch
+        Both axes are annotated with ``cluster``.
+    """
+    _check(
+        noise,
+        n_rows=n_rows,
+        n_columns=n_columns,
+        n_row_clusters=n_row_clusters,
+        n_column_clusters=n_column_clusters,
+    )
+    if n_row_clusters > n_rows or n_column_clusters > n_columns:
+        raise ValueError(
+            f"A {n_rows} × {n_columns} matrix cannot hold {n_row_clusters} × {n_column_clusters} "
+            "blocks. Ask for fewer clusters or a larger matrix."
+        )
+    rng = np.random.default_rng(random_state)
+    means = rng.permutation(np.linspace(-2, 2, n_row_clusters * n_column_clusters))
+    rows, columns = _even_groups(n_rows, n_row_clusters), _even_groups(n_columns, n_column_clusters)
+    X = means.reshape(n_row_clusters, -1)[np.ix_(rows, columns)]
+    X += noise * rng.standard_normal(X.shape)
+    if shuffle:
+        i, j = rng.permutation(n_rows), rng.permutation(n_columns)
+        X, rows, columns = X[np.ix_(i, j)], rows[i], columns[j]
+    return bunch(
+        pd.DataFrame(X),
+        f"{n_row_clusters} × {n_column_clusters} constant blocks plus Gaussian noise.",
+        rows={"cluster": rows},
+        columns={"cluster": columns},
+    )
+
+
+def _distances_to_plane(
+    shape: str,
+    y: np.ndarray,
+    rows: dict,
+    n_columns: int,
+    height: float,
+    noise: float,
+    rng: np.random.Generator,
+) -> Bunch:
+    z = rng.uniform([-1, 2, height], [1, 3, height], size=(n_columns, 3))
+    X = np.linalg.norm(y[:, None] - z, axis=2)
+    return bunch(
+        pd.DataFrame(X + noise * rng.standard_normal(X.shape)),
+        f"Distances from {len(y)} points of {shape} (rows) to {n_columns} points of a plane "
+        "(columns), after Mishne, Chi and Coifman (2019).",
+        rows=rows,
+        columns={"x": z[:, 0], "y": z[:, 1]},
+        row_coordinates=y,
+        column_coordinates=z,
+    )
+
+
+def _even_groups(n: int, n_groups: int) -> np.ndarray:
+    return np.arange(n) * n_groups // n
+
+
+def _check(noise: float, **counts: int) -> None:
+    for name, count in counts.items():
+        if not isinstance(count, Integral) or count < 1:
+            raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}.")
+    if not 0 <= noise < np.inf:
+        raise ValueError(f"noise is a standard deviation: give 0 or more, not {noise!r}.")
