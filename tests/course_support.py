@@ -1,0 +1,36 @@
+"""Run a master's code in the test's own process, to check the numbers that its prose relies on."""
+
+import contextlib
+import functools
+import io
+from types import SimpleNamespace
+
+import matplotlib
+import nbformat
+from matplotlib import pyplot
+
+from comanifold_lite import resources
+
+
+def read_master(name):
+    return nbformat.read(resources.NOTEBOOKS / f"{name}.ipynb", as_version=4)
+
+
+def is_demo(cell):
+    return cell.cell_type == "code" and (
+        "cl.widgets." in cell.source or "cl.explore(" in cell.source
+    )
+
+
+@functools.cache
+def run_lesson(name):
+    """A lesson's variables after all its cells but the demos, and its markdown as `prose`."""
+    matplotlib.use("agg")
+    cells, variables = read_master(name).cells, {"display": print}
+    with contextlib.redirect_stdout(io.StringIO()):
+        for cell in cells:
+            if cell.cell_type == "code" and not is_demo(cell):
+                exec(cell.source.replace("plt.show()", "None"), variables)
+                pyplot.close("all")
+    prose = " ".join(" ".join(c.source for c in cells if c.cell_type == "markdown").split())
+    return SimpleNamespace(**variables | {"prose": prose})
