@@ -6,7 +6,7 @@ Each name is imported on first use, so a script pays only for what it calls.
 from importlib import import_module
 from typing import Any
 
-_SUBMODULES = ["comparison", "course", "datasets", "plots", "widgets"]
+_SUBMODULES = ["comparison", "course", "datasets", "plots", "tables", "widgets"]
 _HOMES = {
     "CoManifold": "estimator",
     "affinity": "core.diffusion",
