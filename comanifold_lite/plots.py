@@ -72,7 +72,7 @@ def embedding(
     colors = PALETTE[0] if color is None else _colors(ax, pd.Series(color), categorical, legend)
     style: dict[str, Any] = {"depthshade": False} if dimensions == 3 else {}
     style["s"] = size or float(np.clip(4000 / len(points), 3, 28))
-    ax.scatter(*points[:, :dimensions].T, **style | {"c": colors, "linewidths": 0})
+    ax.scatter(*points[:, :dimensions].T, **style, color=colors, linewidths=0)
     ax.set(**{f"{axis}label": f"coordinate {i + 1}" for i, axis in enumerate("xyz"[:dimensions])})
     ax.set_aspect("equal", adjustable="datalim")
     ax.locator_params(nbins=4)
@@ -235,15 +235,25 @@ def scale_grid(
 
 
 def leaf_order(distances: ArrayLike) -> np.ndarray:
-    """Positions that put close items side by side, from square distances. NaN items go last."""
+    """Positions that put close items side by side, from square distances. NaN items go last.
+
+    Of the two branches at each fork of Ward's tree, the one that came first on average stays first,
+    so a small change in the distances makes a small change in the order.
+    """
     D = np.asarray(distances)
     placed = (D > 0).any(axis=1)
     if placed.sum() < 2:
         return np.arange(len(D))
     kept = np.flatnonzero(placed)
     pairs = np.concatenate([D[i, kept[place + 1 :]] for place, i in enumerate(kept)])
-    leaves = hierarchy.leaves_list(hierarchy.linkage(pairs, "ward"))
-    return np.concatenate([kept[leaves], np.flatnonzero(~placed)])
+    tree = hierarchy.linkage(pairs, "ward")
+    branches = [(float(i), 1) for i in kept]  # each branch's mean position and size
+    for fork in tree:
+        (a, m), (b, n) = branches[int(fork[0])], branches[int(fork[1])]
+        if a > b:
+            fork[:2] = fork[1], fork[0]
+        branches.append(((a * m + b * n) / (m + n), m + n))
+    return np.concatenate([kept[hierarchy.leaves_list(tree)], np.flatnonzero(~placed)])
 
 
 def color_scale(X: ArrayLike) -> dict[str, Any]:

@@ -15,11 +15,13 @@ def slider(
     step: float | None = None,
     format: str | None = None,
 ) -> ipw.Widget:
-    """A slider over integers if every number given is one, and else over floats in 40 steps."""
+    """A slider over integers if every number given is one, and else over floats in round steps."""
     value = low if value is None else value
     if all(isinstance(number, int | np.integer) for number in (low, high, value, step or 1)):
         return ipw.IntSlider(value, min=low, max=high, step=step or 1, **look(label))
-    step = step or (high - low) / 40
+    if step is None:
+        power = 10.0 ** np.floor(np.log10((high - low) / 20))
+        step = float(max(k * power for k in (1, 2, 5) if k * power <= (high - low) / 19.9))
     return ipw.FloatSlider(
         value, min=low, max=high, step=step, readout_format=format or ".2f", **look(label)
     )
@@ -51,7 +53,7 @@ def menu(label: str, options: Iterable[Any], value: Any = None) -> ipw.Widget:
 
 
 def checkbox(label: str, value: bool = False) -> ipw.Widget:
-    return ipw.Checkbox(value, indent=False, **look(label))
+    return ipw.Checkbox(value, description=label)
 
 
 def player(label: str, low: int, high: int, interval: int = 400) -> ipw.Widget:
@@ -65,7 +67,11 @@ def player(label: str, low: int, high: int, interval: int = 400) -> ipw.Widget:
 def look(label: str) -> dict[str, Any]:
     """The keywords that make a control match the others."""
     width = "90px" if len(label) < 14 else "initial"
-    return {"description": label, "style": {"description_width": width}}
+    return {
+        "description": label,
+        "style": {"description_width": width},
+        "layout": {"width": "340px"},
+    }
 
 
 def arrange(controls: Iterable[ipw.Widget]) -> ipw.Widget:

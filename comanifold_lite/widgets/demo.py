@@ -58,6 +58,8 @@ class Demo:
         self._steps = Steps(self, dict(self._asked))
         kind = type(self)
         self._slow = [name for name in dir(kind) if hasattr(getattr(kind, name), "slow")]
+        self._slow.sort(key=lambda name: len(self._steps.upstream(name)))  # each after its inputs
+        self._working_on: frozenset[str] = frozenset()
         self._behind_slow = set().union(*map(self._steps.upstream, self._slow))
         self.picture = Picture(self.layout, self.three_d, self.row_height)
         self.canvas = Canvas(aspect=self.picture.aspect, panels=self.picture.describe(self))
@@ -146,7 +148,8 @@ class Demo:
         if self._holding or self._closed:
             return
         if self._behind_slow.intersection(names):
-            self._worker.submit(partial(self._compute, dict(self._asked)))
+            outdated = not self._working_on.isdisjoint(names)
+            self._worker.submit(partial(self._compute, dict(self._asked)), interrupt=outdated)
             if not self._busy:
                 self._busy = True
                 self._send({})
@@ -161,6 +164,7 @@ class Demo:
             aside.results = {k: v for k, v in self._steps.results.items() if k in self._behind_slow}
         try:
             for name in self._slow:
+                self._working_on = frozenset(aside.upstream(name))
                 aside[name]
         except CancelledError:
             return
@@ -170,12 +174,13 @@ class Demo:
             if not self._closed:
                 self._steps.settings = settings
                 self._steps.results |= aside.results
-                self._slow_error, self._busy = failure, stop.is_set()
+                self._slow_error, self._busy = failure, self._worker.pending
                 self._refresh()
 
     def _refresh(self) -> None:
         """Draw the panels whose inputs changed. Settings behind a slow step wait for the worker."""
-        self.error, tiles, self._holding = self._slow_error, {}, True
+        tiles: dict[str, bytes] = {}
+        self.error, self._holding = self._slow_error, True
         try:
             # A step may narrow a slider's range and so move it, which calls for a second pass.
             for _ in range(2):

@@ -40,7 +40,7 @@ class LiveEmbedding:
             ax.set(**{f"{axis}lim": (-1.08, 1.08), f"{axis}ticks": []})
         if legend := ax.get_legend():  # below, where it leaves the picture its width
             names = [text.get_text() for text in legend.get_texts()]
-            columns = max(1, 44 // (max(map(len, names)) + 4))
+            columns = max(1, int(12 * ax.figure.get_figwidth() / (max(map(len, names)) + 4)))
             below = ax.figure.legend(
                 legend.legend_handles,
                 names,
@@ -73,12 +73,13 @@ class LiveHeatmap(Artist):
 
     def __init__(self, ax: Axes, X: ArrayLike, **options: Any) -> None:
         super().__init__()
-        plots.heatmap(X, ax=ax, **({"colorbar": False, "labels": False} | options))
+        options = {"colorbar": False, "labels": False} | options
+        plots.heatmap(X, ax=ax, **options)
         self._image: AxesImage = ax.images[-1]
         self._image.set_visible(False)
         self._frame = ax
         ax.add_artist(self)
-        self.show(np.ma.filled(self._image.get_array(), np.nan))
+        self.show(np.ma.asarray(self._image.get_array()).filled(np.nan))
 
     def show(
         self,
@@ -99,7 +100,7 @@ class LiveHeatmap(Artist):
     def draw(self, renderer: Any) -> None:
         if not self.get_visible():
             return
-        left, bottom, right, top = self._frame.bbox.extents.round().astype(int)
+        left, bottom, right, top = map(round, self._frame.bbox.extents)
         rows, down = _cells(self.rows, top - bottom - 1)
         columns, across = _cells(self.columns, right - left - 1)
         colors = self._image.to_rgba(self.values[np.ix_(rows, columns)], bytes=True)

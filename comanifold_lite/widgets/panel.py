@@ -19,9 +19,10 @@ class Panel:
 
     def __init__(self, box: tuple[float, ...], three_d: bool, dpi: float) -> None:
         self.box, self.three_d = box, three_d
-        self.figure = Figure(box[2:], dpi, facecolor="white", layout="constrained")
+        self.figure = Figure((box[2], box[3]), dpi, facecolor="white", layout="constrained")
         self.canvas = FigureCanvasAgg(self.figure)
         self.view: dict[str, float] = {}  # the angles that a 3-D panel was last turned to
+        self.ax: Any = None
         self.update: Callable[..., Any] | None = None
         self.moving: list[Artist] = []
         self.changed = False
@@ -32,12 +33,10 @@ class Panel:
     def build(self, draw: Callable[..., Any], arguments: list[Any]) -> None:
         """Start from blank axes. If `draw` returns a function, that becomes `update`."""
         self.update, self.moving, self._added, self._frame = None, [], [], ()
-        for (
-            old
-        ) in self.figure.axes:  # clearing axes costs as much as making them, so just drop them
+        for old in self.figure.axes:  # dropping axes is much quicker than clearing them
             self.figure.delaxes(old)
         self.figure.clear()
-        self.ax: Any = self.figure.add_subplot(projection="3d" if self.three_d else None)
+        self.ax = self.figure.add_subplot(projection="3d" if self.three_d else None)
         update = draw(self.ax, *arguments)
         self.update = update if callable(update) else None
         if self.view:
@@ -45,7 +44,7 @@ class Panel:
         self.changed = True
 
     def move(self, arguments: list[Any]) -> None:
-        """Call `update`. What it adds to the axes or returns is moving; what it added before goes."""
+        """Call `update`. What it adds or returns is moving, and what it added last time goes."""
         assert self.update is not None
         for artist in self._added:
             if artist.axes is not None:

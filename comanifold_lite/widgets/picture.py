@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from ..plots import PALETTE
@@ -19,7 +20,7 @@ STYLE: Any = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], "#222222"),
     "axes.edgecolor": "#555555",
     "font.size": 10,
-    "axes.prop_cycle": matplotlib.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     "axes.titlesize": 11,
     "axes.titley": 1.0,
     "legend.frameon": False,
@@ -110,5 +111,6 @@ class Picture:
         whole = Image.new("RGB", (width, height), "white")
         for name in self.tiles:
             panel = self.panels[name]
-            whole.paste(panel.image(), tuple(round(side * self.dpi) for side in panel.box[:2]))
+            left, top = (round(side * self.dpi) for side in panel.box[:2])
+            whole.paste(panel.image(), (left, top))
         return png(whole.quantize(method=Image.Quantize.FASTOCTREE), compression=9)

@@ -9,7 +9,7 @@ Job = Callable[[threading.Event], None]
 class Worker:
     """Runs one job at a time, on a thread that exists only while there is work.
 
-    A job receives a stop flag. A newer job sets that flag and replaces any job still waiting.
+    A job receives a stop flag. A newer job replaces any that still waits, and may set that flag.
     """
 
     def __init__(self) -> None:
@@ -19,10 +19,15 @@ class Worker:
         self._thread: threading.Thread | None = None
         self._running = False
 
-    def submit(self, job: Job) -> None:
+    @property
+    def pending(self) -> bool:
+        return self._next is not None
+
+    def submit(self, job: Job, interrupt: bool = True) -> None:
         with self._lock:
             self._next = job
-            self._stop.set()
+            if interrupt:
+                self._stop.set()
             if not self._running:
                 self._running = True
                 self._thread = threading.Thread(target=self._run, name="demo worker", daemon=True)

@@ -1,0 +1,120 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib import pyplot
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist
+
+import comanifold_lite as cl
+from comanifold_lite import plots
+
+ODD = [r"$\oops$", "_under", "$5 or $6"]
+
+
+@pytest.fixture
+def ax():
+    return Figure(layout="constrained").add_subplot()
+
+
+@pytest.fixture
+def X():
+    return np.random.default_rng(0).normal(size=(12, 7))
+
+
+def test_embedding_colors_categories_and_names_them(ax, X):
+    groups = ["b", "a", None] * 4
+    assert plots.embedding(X, groups, ax=ax) is ax
+    dots = ax.collections[0]
+    np.testing.assert_array_equal(dots.get_offsets(), X[:, :2])
+    expected = [to_rgba(c) for c in (plots.PALETTE[1], plots.PALETTE[0], plots.GAP_COLOR)] * 4
+    np.testing.assert_allclose(dots.get_facecolors(), expected)
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["a", "b"]
+
+
+def test_embedding_gives_values_a_color_bar(ax, X):
+    plots.embedding(X, pd.Series([*range(11), None], dtype="Float64"), ax=ax)
+    assert ax.figure.axes[1].get_ylim() == (0, 10)
+    assert tuple(ax.collections[0].get_facecolors()[-1]) == to_rgba(plots.GAP_COLOR)
+
+
+def test_embedding_makes_its_own_3d_figure(X):
+    ax = plots.embedding(X, dimensions=3)
+    pyplot.close(ax.figure)
+    assert ax.get_zlabel() == "coordinate 3"
+
+
+def test_wrong_shapes_are_named(ax, X):
+    with pytest.raises(ValueError, match="n_components"):
+        plots.embedding(X[:, :1], ax=ax)
+    with pytest.raises(ValueError, match="2 entries for 12"):
+        plots.embedding(X, [0, 1], ax=ax)
+    with pytest.raises(ValueError, match="2-D"):
+        plots.heatmap(X[0], ax=ax)
+    with pytest.raises(ValueError, match="7 rows and 12 columns"):
+        plots.clustermap(X, hierarchy.linkage(X.T), hierarchy.linkage(X), ax=ax)
+
+
+@pytest.mark.parametrize("shift", [0, 10])
+def test_gaps_have_one_color_under_either_scale(ax, X, shift):
+    X[2, 3] = np.nan
+    image = plots.heatmap(X + shift, np.arange(12)[::-1], ax=ax).images[0]
+    gray = (image.to_rgba(image.get_array()) == to_rgba(plots.GAP_COLOR)).all(axis=2)
+    assert np.argwhere(gray).tolist() == [[9, 3]]
+    assert image.cmap.name == ("viridis" if shift else "RdBu_r")
+
+
+def test_labels_are_never_mathtext():
+    table = pd.DataFrame(np.eye(3), ODD, ODD)
+    figure = Figure()
+    a, b, c = figure.subplots(3)
+    plots.heatmap(table, ax=a, title=ODD[0])
+    plots.embedding(table, ODD, ax=b, title=ODD[0])
+    plots.embedding(table, pd.Series([0.5, 1, 2], name=ODD[0]), ax=c)
+    figure.savefig(io.BytesIO(), format="pdf")  # mathtext would raise at \oops
+    assert [text.get_text() for text in a.get_yticklabels()] == ODD
+    assert [text.get_text() for text in b.get_legend().get_texts()] == sorted(ODD)
+
+
+def test_clustermap_draws_scipys_tree_in_scipys_order(ax, X):
+    trees = hierarchy.linkage(X, "average"), hierarchy.linkage(X.T, "average")
+    rows, columns = (hierarchy.dendrogram(tree, no_plot=True) for tree in trees)
+    plots.clustermap(X, *trees, ax=ax)
+    np.testing.assert_array_equal(ax.images[0].get_array(), X[rows["leaves"]][:, columns["leaves"]])
+    drawn = np.array(ax.child_axes[1].collections[0].get_segments())
+    expected = np.stack([(np.array(columns["icoord"]) - 5) / 10, columns["dcoord"]], axis=2)
+    np.testing.assert_allclose(*(a[np.argsort(a[:, 1, 1])] for a in (drawn, expected)))
+
+
+def test_a_chain_of_thousands_does_not_overflow_the_stack(ax):
+    tree = hierarchy.linkage(np.arange(3000.0)[:, None] ** 2, "single")
+    assert len(plots.dendrogram(tree, ax=ax).collections[0].get_segments()) == 2999
+
+
+def test_scale_grid_puts_each_scale_in_its_cell(ax, X):
+    sweep = cl.sweep(cl.hide(X, 0.2))
+    image = plots.scale_grid(sweep, range(12), range(7), ax=ax, most=None).images[0]
+    np.testing.assert_array_equal(image.get_array()[24:36, 7:14], sweep.at(2, 1).U)
+    assert image.get_extent()[1] == len(sweep.gamma_c) - 0.5
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.lists(st.sampled_from([0.0, 10.0, 30.0, np.nan]), min_size=1, max_size=20))
+def test_leaf_order_keeps_groups_together_and_unplaced_items_last(places):
+    points = np.array(places)[:, None] + 1e-3 * np.arange(len(places))[:, None]
+    order = plots.leaf_order(cdist(points, points))
+    assert sorted(order) == list(range(len(places)))
+    if np.isfinite(places).sum() > 1:
+        groups = np.nan_to_num(places, nan=-1)[order]
+        assert np.count_nonzero(np.diff(groups)) == len(set(groups)) - 1
+        assert -1 not in groups or groups[-1] == -1
+
+
+def test_leaf_order_leaves_a_line_as_it_is():
+    points = np.sort(np.random.default_rng(0).random((50, 1)), axis=0)
+    assert plots.leaf_order(cdist(points, points)).tolist() == list(range(50))

@@ -1,0 +1,167 @@
+"""The widget kit, on a small demo of its own."""
+
+import io
+import threading
+from concurrent.futures import CancelledError
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+from scipy.stats import ortho_group
+
+from comanifold_lite import plots, widgets
+from comanifold_lite.widgets.controls import slider
+from comanifold_lite.widgets.demo import Demo
+from comanifold_lite.widgets.live import LiveHeatmap, align
+from comanifold_lite.widgets.steps import slow
+
+
+class Line(Demo):
+    """A line whose slope is slow to compute: it waits for `gate`."""
+
+    layout = [["line", "bar"]]
+
+    def controls(self):
+        self.gate, self.entered = threading.Event(), threading.Event()
+        self.computed, self.drawn = [], []
+        return {"root": slider("root", 0, 9, 1), "shift": slider("shift", 0, 9), "clicked": None}
+
+    @slow
+    def slope(self, root):
+        if root > 1:
+            self.entered.set()
+            while not self.gate.wait(0.005):
+                if self.stop.is_set():
+                    raise CancelledError
+        if root == 0:
+            raise ValueError("<b>Flat</b> will not do.")
+        self.computed.append(root)
+        return root**2
+
+    def caption(self, root, slope, shift):
+        return f"{root} {slope} {shift}"
+
+    def line(self, ax):
+        ax.set(xlim=(0, 2), ylim=(0, 100))
+        (line,) = ax.plot([0, 1], [0, 0])
+
+        def update(slope, shift):
+            self.drawn.append("line")
+            ax.set_title(f"slope {slope}")
+            ax.axhline(10 * shift + 5)
+            line.set_ydata([shift, shift + slope])
+            return line
+
+        return update
+
+    def bar(self, ax, slope):
+        self.drawn.append("bar")
+        ax.bar(0, slope)
+
+    def click_line(self, x, y):
+        self.set(clicked=(x, y))
+
+
+@pytest.fixture
+def demo():
+    demo = Line()
+    demo.sent = []
+    demo.canvas.send = lambda frame, images=None: demo.sent.append(frame)
+    yield demo
+    demo.close()
+
+
+def test_only_what_depends_on_a_setting_is_redone_and_sent(demo):
+    demo.drawn.clear()
+    demo.set(shift=3).wait()
+    assert (demo.drawn, demo.computed, demo.sent[-1]["tiles"]) == (["line"], [1], ["line"])
+
+
+def test_blitting_leaves_no_trace_of_earlier_frames(demo):
+    demo.gate.set()
+    for root, shift in (4, 7), (9, 1), (3, 2):
+        demo.set(root=root, shift=shift).wait()
+    fresh = Line()
+    fresh.gate.set()
+    assert fresh.set(root=3, shift=2).wait().picture.tiles == demo.picture.tiles
+    fresh.close()
+
+
+def test_the_latest_request_wins_and_the_rest_are_stopped(demo):
+    demo.set(root=2)
+    assert demo.entered.wait(60)
+    for root in range(3, 8):
+        demo.widgets["root"].value = root
+    assert demo.sent[-1]["busy"]
+    demo.set(root=1).wait(60)  # returns though the gate never opened
+    assert demo.computed == [1]
+    assert (demo.sent[-1]["caption"], demo.sent[-1]["busy"]) == ("1 1 0", False)
+
+
+def test_quick_controls_act_on_the_old_result_during_slow_work(demo):
+    demo.set(root=3).set(shift=4)
+    assert (demo.sent[-1]["caption"], demo.sent[-1]["busy"]) == ("1 1 4", True)
+    demo.gate.set()
+    assert demo.wait()["caption"] == "3 9 4"
+
+
+def test_an_error_is_shown_until_its_cause_is_gone(demo):
+    with pytest.raises(ValueError, match="Flat"):
+        demo.set(root=0).set(shift=1).wait()
+    assert (demo.sent[-1]["error"], demo.sent[-1]["busy"]) == ("<b>Flat</b> will not do.", False)
+    assert "Flat" in repr(demo)
+    demo.set(root=1).wait()
+    assert demo.sent[-1]["error"] == ""
+
+
+def test_closing_stops_slow_work(demo):
+    demo.set(root=5)
+    demo.close()
+    assert demo.wait(60).computed == [1]
+
+
+@pytest.mark.parametrize("pixels", [700, 2200])
+def test_tiles_and_clicks_follow_the_width_of_the_canvas(demo, pixels):
+    demo.receive({"pixels": pixels})
+    tile = Image.open(io.BytesIO(demo.picture.tiles["line"]))
+    assert tile.width == pytest.approx(pixels / 2, abs=1)
+    x, y = demo.picture.panels["line"].ax.transData.transform((0.5, 80))
+    point = [x / tile.width, 1 - y / tile.height]
+    demo.receive({"gesture": "click", "panel": "line", "points": [point]})
+    assert demo["clicked"] == pytest.approx((0.5, 80), rel=0.01)
+
+
+def test_unknown_names_get_the_list_of_known_ones():
+    with pytest.raises(TypeError, match="root, shift"):
+        Line(rot=2)
+    with pytest.raises(AttributeError, match="tour"):
+        widgets.tuor()
+
+
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.integers(0, 1000), st.integers(2, 3))
+def test_align_undoes_any_rotation_or_reflection(seed, d):
+    old = np.random.default_rng(seed).normal(size=(10, d))
+    new = old @ ortho_group.rvs(d, random_state=seed)
+    new[0] = np.nan
+    np.testing.assert_allclose(align(new, old)[1:], old[1:], atol=1e-9)
+
+
+def test_the_live_heatmap_paints_what_imshow_paints():
+    X = np.random.default_rng(0).normal(size=(6, 4))
+    X[1, 2] = np.nan
+    orders = [5, 1, 0, 2, 4, 3], [2, 0, 3, 1]
+    figure = Figure()
+    canvas, (a, b) = FigureCanvasAgg(figure), figure.subplots(2)
+    plots.heatmap(X, *orders, ax=a)
+    live = LiveHeatmap(b, X).show(X, *orders)
+    canvas.draw()
+    image = np.asarray(canvas.buffer_rgba())[::-1]
+    centers = np.argwhere(np.ones((4, 6)))
+    x, y = np.array([ax.transData.transform(centers) for ax in (a, b)]).astype(int).T
+    np.testing.assert_array_equal(image[y[:, 0], x[:, 0]], image[y[:, 1], x[:, 1]])
+    assert live.cell(0.2, 1.3) == (1, 2)
