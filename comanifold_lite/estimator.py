@@ -14,8 +14,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import clusters
 from .annotated import annotate, as_frame, is_anndata
-from .core.diffusion import BANDWIDTH, diffusion_map
-from .core.multiscale import sweep
+from .core.diffusion import BANDWIDTH, check_bandwidth, diffusion_map
+from .core.metric import euclidean
+from .core.multiscale import Sweep, check_alpha, check_options, sweep
 from .holdout import HoldOut, hold_out
 from .inputs import check_count, check_observed
 from .standardize import Scaling
@@ -37,7 +38,7 @@ class CoManifold(BaseEstimator):
         A negative α favors fine scales, and a positive one coarse scales.
     n_neighbors : int
         Neighbors of each item in the two graphs, capped at the size of the axis.
-    metric : {"auto", "slides"}
+    metric : {"anchored", "slides"}
         See `sweep`. ``metric="slides", bandwidth="median"`` is the method as published.
     bandwidth : str or float
         The kernel of the diffusion map. See `diffusion_map`.
@@ -58,9 +59,7 @@ class CoManifold(BaseEstimator):
         The share of each item's entries that is observed.
     standardized_ : (n, p)
         The matrix that was fitted: X itself unless `standardize` is set.
-    sweep_ : Sweep
-        The co-clustering of `standardized_` at every scale.
-    filled_, row_labels_, column_labels_, row_linkage_, column_linkage_
+    sweep_, filled_, row_labels_, column_labels_, row_linkage_, column_linkage_
         Computed on first access.
     """
 
@@ -73,7 +72,7 @@ class CoManifold(BaseEstimator):
         *,
         alpha: float = -0.5,
         n_neighbors: int = 10,
-        metric: str = "auto",
+        metric: str = "anchored",
         bandwidth: str | float = BANDWIDTH,
         standardize: str | None = None,
         progress: bool = True,
@@ -95,8 +94,7 @@ class CoManifold(BaseEstimator):
         """
         model = copy.copy(self)
         model._prepare(X)
-        model.sweep_ = model._solve(np.asarray(model.standardized_), stop=stop)
-        model._embed()
+        model._embed(stop)
         if is_anndata(X):
             annotate(X, model.row_embedding_, model.column_embedding_)
         self.__dict__ = model.__dict__
@@ -119,12 +117,19 @@ class CoManifold(BaseEstimator):
         model._embed()
         return model
 
+    @property
+    def sweep_(self) -> Sweep:
+        """The co-clustering of `standardized_` at every scale."""
+        check_is_fitted(self)
+        return self._sweep()
+
     def hold_out(self, stop: threading.Event | None = None) -> HoldOut:
         """How well each scale predicts held-out entries. The first call runs a separate fit."""
         check_is_fitted(self)
         if "hold_out" not in self._shared:
             solve = partial(self._solve, stop=stop)
-            self._shared["hold_out"] = hold_out(self._X, self.sweep_, self._standardize, solve)
+            grid = self._sweep(stop)
+            self._shared["hold_out"] = hold_out(self._X, grid, self._standardize, solve)
         return self._shared["hold_out"]
 
     @property
@@ -190,7 +195,7 @@ class CoManifold(BaseEstimator):
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        lines = self.summary().splitlines() if hasattr(self, "sweep_") else ["Not fitted"]
+        lines = self.summary().splitlines() if hasattr(self, "_X") else ["Not fitted"]
         items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
         title = f"<code>{html.escape(repr(self))}</code>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{title}<ul>{items}</ul></div>'
@@ -206,8 +211,10 @@ class CoManifold(BaseEstimator):
         check_observed(self._X)
         observed = ~np.isnan(self._X)
         self._observed = observed.mean(axis=1), observed.mean(axis=0)
+        check_options(self.n_neighbors, self.metric)
         self._check_embedding()
-        self._standardize, self._shared = self.standardize, dict[str, HoldOut]()
+        self._euclidean = observed.all() and self.metric != "slides"  # which needs no sweep
+        self._standardize, self._shared = self.standardize, dict[str, Any]()
         self._solve = partial(
             sweep, n_neighbors=self.n_neighbors, metric=self.metric, progress=self.progress
         )
@@ -237,6 +244,8 @@ class CoManifold(BaseEstimator):
             )
 
     def _check_embedding(self) -> None:
+        check_alpha(self.alpha)
+        check_bandwidth(self.bandwidth)
         check_count("n_components", self.n_components)
         if self.n_components > (most := min(map(np.count_nonzero, self._observed)) - 1):
             raise ValueError(
@@ -244,11 +253,19 @@ class CoManifold(BaseEstimator):
                 "fewer than its rows or columns that hold a value."
             )
 
-    def _embed(self) -> None:
+    def _sweep(self, stop: threading.Event | None = None) -> Sweep:
+        if "sweep" not in self._shared:
+            self._shared["sweep"] = self._solve(np.asarray(self.standardized_), stop=stop)
+        return self._shared["sweep"]
+
+    def _embed(self, stop: threading.Event | None = None) -> None:
         """Steps 2 and 3, on both axes."""
         names = [f"coordinate_{i + 1}" for i in range(self.n_components)]
         for axis, name in enumerate(_AXES):
-            D = getattr(self.sweep_, f"{name}_distances")(self.alpha)
+            if self._euclidean:
+                D = euclidean(np.moveaxis(np.asarray(self.standardized_), axis, 0))
+            else:
+                D = self._sweep(stop).distances(axis, self.alpha, stop, self.progress)
             psi = diffusion_map(D, self.n_components, self.bandwidth)
             setattr(self, f"{name}_distances_", self._labeled(D, axis, axis))
             setattr(self, f"{name}_embedding_", self._labeled(psi.coordinates, axis, names))

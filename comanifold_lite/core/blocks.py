@@ -37,14 +37,19 @@ class Blocks:
         self.U, self.W, self.S, self.constant, self.axes = U, W, S, constant, axes
 
     @classmethod
-    def of(cls, X: np.ndarray, U: np.ndarray, edges: tuple) -> "Blocks":
-        """Every entry a block of its own. U sets the precision."""
+    def of(cls, X: np.ndarray, U: np.ndarray, edges: tuple, anchor: float = 0) -> "Blocks":
+        """Every entry a block of its own, in the precision of U.
+
+        A gap counts as `anchor` observations of its value in U.
+        """
         rows, columns = (
             Axis(np.arange(n), np.ones(n, U.dtype), e, np.ones(len(e)))
             for n, e in zip(X.shape, edges, strict=True)
         )
-        W, S = (~np.isnan(X)).astype(U.dtype), np.nan_to_num(X).astype(U.dtype)
-        return cls(U, W, S, 0.5 * np.square(S, dtype=float).sum(), (rows, columns))
+        gaps = np.isnan(X)
+        W, target = np.where(gaps, anchor, 1).astype(U.dtype), np.where(gaps, U, X).astype(U.dtype)
+        S = W * target
+        return cls(U, W, S, 0.5 * np.multiply(S, target, dtype=float).sum(), (rows, columns))
 
     def moved(self, U: np.ndarray) -> "Blocks":
         return Blocks(U, self.W, self.S, self.constant, self.axes)

@@ -1,54 +1,90 @@
 """A first guess at the gaps, from which MM starts and the graphs are built."""
 
+import threading
 from typing import Any
 
 import numpy as np
+from scipy.linalg import eigh
 
 from ..inputs import as_matrix
-from .runtime import kernel, serial_blas
+from .runtime import check_stop, kernel, serial_blas
 
 RANK = 12
+STEPS = 15
+FAR = 5  # what is this many times larger than its peers is an outlier
 
 
-def low_rank_fill(X: Any) -> np.ndarray:
-    """Return X with its gaps filled by `low_rank_fit`, and its observed entries unchanged."""
+@serial_blas()
+def low_rank_fill(X: Any, stop: threading.Event | None = None) -> np.ndarray:
+    """Return X with its gaps filled from a fit of rank at most 12 to the observed entries."""
     X = as_matrix(X)
     gaps = np.isnan(X)
     if gaps.all():
         raise ValueError("Nothing is observed: every entry of X is missing.")
-    return np.where(gaps, low_rank_fit(X), X) if gaps.any() else X
+    if not gaps.any():
+        return X
+    center = np.median(X[~gaps])
+    Y, units = _tamed(np.where(gaps, 0, X - center), ~gaps)
+    tall = X.shape[0] >= X.shape[1]
+    fit = _factorize(Y, 1.0 - gaps, stop) if tall else _factorize(Y.T, 1.0 - gaps.T, stop).T
+    return np.where(gaps, center + units * fit, X)
 
 
-@serial_blas()
-def low_rank_fit(X: np.ndarray, rank: int = RANK, steps: int = 30) -> np.ndarray:
-    """Fit X ≈ A Bᵀ on the observed entries by variational Bayes."""
-    if X.shape[0] < X.shape[1]:
-        return np.ascontiguousarray(low_rank_fit(X.T, rank, steps).T)
-    center, scale = np.nanmean(X), np.nanstd(X) or 1.0
-    mask = (~np.isnan(X)).astype(float)
-    Y = np.nan_to_num((X - center) / scale)
+def _tamed(Y: np.ndarray, observed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Y / units, of mean square 1, in which no outlier can take over a least-squares fit.
+
+    A cell that dwarfs the rest of its row and column is clipped. A row or column that dwarfs the
+    others is scaled down, which keeps the rank.
+    """
+    sizes, units = np.abs(Y), np.ones((1, 1))
+    if min(Y.shape) > 1:
+        seconds = np.partition(sizes, -2, axis=1)[:, [-2]], np.partition(sizes, -2, axis=0)[-2]
+        limits = FAR * np.maximum(*seconds)
+        Y = np.where((sizes > limits) & (limits > 0), np.copysign(limits, Y), Y)
+    if not Y.any():
+        return Y, units
+    for axis in 1, 0:
+        counts = np.maximum(observed.sum(axis, keepdims=True), 1)
+        norms = np.sqrt(np.square(Y / units).sum(axis, keepdims=True) / counts)
+        units = units * np.maximum(norms / (FAR * np.median(norms[norms > 0])), 1)
+    units *= np.sqrt(np.square(Y / units).sum() / observed.sum())
+    return Y / units, units
+
+
+def _factorize(Y: np.ndarray, mask: np.ndarray, stop: threading.Event | None) -> np.ndarray:
+    """Variational Bayes for Y_ij = a_i · b_j + noise, where `mask` is 1. Returns the mean of AᵀB.
+
+    The a_i have one Gaussian prior and the b_j another. Both priors and the noise are learned,
+    which shrinks away the factors that the data do not support, so nothing needs tuning.
+    """
     n, p = Y.shape
-    r = min(rank, p)
-    values, vectors = np.linalg.eigh(Y.T @ Y)
-    B = (vectors[:, -r:] * np.sqrt(np.abs(values[-r:]) / n)).T.copy()
+    r = min(RANK, p)
+    values, vectors = eigh(Y.T @ Y, subset_by_index=(p - r, p - 1))
+    variances = np.abs(values) / n
+    B = (vectors * np.sqrt(variances)).T.copy()
     BB = B[:, None] * B
-    noise, total, count = 0.1, (Y**2).sum(), mask.sum()
-    prior_a = np.zeros(r), np.eye(r)
-    prior_b = np.zeros(r), np.diag(np.abs(values[-r:]) / n + 1e-9)
-    for _ in range(steps):
+    noise, total, count = 0.1, np.square(Y).sum(), mask.sum()
+    prior_a, prior_b = (np.zeros(r), np.eye(r)), (np.zeros(r), np.diag(variances + 1e-9))
+    for _ in range(STEPS):
+        check_stop(stop)
         A, AA, prior_a, _ = _posterior(Y.T, mask.T, B, BB, noise, prior_a)
         B, BB, prior_b, error = _posterior(Y, mask, A, AA, noise, prior_b)
         noise = max((total + error) / count, 1e-6)
-    return center + scale * (A.T @ B)
+    return A.T @ B
 
 
-def _posterior(Y: Any, mask: Any, A: Any, AA: Any, noise: float, prior: Any) -> Any:
+def _posterior(
+    Y: np.ndarray, mask: np.ndarray, A: np.ndarray, AA: np.ndarray, noise: float, prior: tuple
+) -> tuple:
+    """From E a_i and E a_i a_iᵀ, one Bayesian regression for each column j.
+
+    Returns E b_j, E b_j b_jᵀ, the prior that fits them, and the expected squared error less ‖Y‖².
+    """
     r, p = len(A), Y.shape[1]
-    mean, covariance = prior
-    precision = np.linalg.inv(covariance)
+    mean, inverse = prior[0], np.linalg.inv(prior[1])
     gram, projection = (AA.reshape(r * r, -1) @ mask).reshape(r, r, p), A @ Y
-    S = _invert(gram / noise + precision[:, :, None])
-    B = np.einsum("abj,bj->aj", S, projection / noise + (precision @ mean)[:, None])
+    S = _invert(gram / noise + inverse[:, :, None])
+    B = np.einsum("abj,bj->aj", S, projection / noise + (inverse @ mean)[:, None])
     BB = S + B[:, None] * B
     mean = B.mean(axis=1)
     error = np.vdot(gram, BB) - 2 * np.vdot(projection, B)

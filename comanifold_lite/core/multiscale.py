@@ -1,132 +1,190 @@
-"""Step 2: co-cluster at every scale."""
+"""Step 2: co-cluster at every scale γ_r = γ_r⁰ 2^l, γ_c = γ_c⁰ 2^k."""
 
 import threading
+import warnings
 from dataclasses import dataclass, field
+from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from ..inputs import as_matrix, check_observed
+from ..inputs import as_matrix, check_count, check_observed
 from .blocks import Blocks
 from .graphs import neighbor_graph
-from .lowrank import low_rank_fit
+from .lowrank import low_rank_fill
+from .metric import Metric
 from .quadratic import quadratic_step
-from .runtime import Team, serial_blas
+from .runtime import ConvergenceWarning, Team, serial_blas
+
+ANCHOR = {"anchored": 0.1, "slides": 0.0}
+TOLERANCE, MAX_STEPS = 1e-2, 200  # for the MM steps at one scale
+MAX_LEVELS = 100
 
 
 @dataclass(frozen=True, repr=False)
 class Scale:
+    """The co-clustering at one (γ_r, γ_c). An item with nothing observed has the label −1."""
+
     gamma_r: float
     gamma_c: float
     row_labels: np.ndarray
     column_labels: np.ndarray
-    blocks: np.ndarray
+    blocks: np.ndarray  # (U − center) / unit, one number for each row group and column group
     X: np.ndarray
     center: float
     unit: float
 
     @property
     def U(self) -> np.ndarray:
-        padded = np.pad(
-            self.center + self.unit * self.blocks.astype(float), (0, 1), constant_values=np.nan
-        )
-        return padded.take(self.column_labels, axis=1)[self.row_labels]
+        """The smoothed matrix."""
+        values = self.center + self.unit * self.blocks.astype(float)
+        values = np.pad(values, (0, 1), constant_values=np.nan)  # for the label −1
+        return values.take(self.column_labels, axis=1)[self.row_labels]
 
     @property
     def filled(self) -> np.ndarray:
+        """X̃ = P_Θ(X) + P_Θᶜ(U)."""
         return np.where(np.isnan(self.X), self.U, self.X)
 
 
 @dataclass(frozen=True, repr=False)
 class Sweep:
+    """The result of `sweep`. `scales[l, k]` is the `Scale` at `gamma_r[l]`, `gamma_c[k]`."""
+
     gamma_r: np.ndarray
     gamma_c: np.ndarray
     scales: dict[tuple[int, int], Scale]
-    _levels: dict = field(default_factory=dict)
+    metric: str
+    _metrics: dict[int, Metric] = field(default_factory=dict)
 
     def at(self, l: int, k: int) -> Scale:
+        """Look up a scale. Past the k at which the columns are one cluster, nothing changes."""
         l, k = range(len(self.gamma_r))[l], range(len(self.gamma_c))[k]
         while (l, k) not in self.scales:
             k -= 1
         return self.scales[l, k]
 
+    def distances(
+        self, axis: int, alpha: float, stop: threading.Event | None = None, progress: bool = False
+    ) -> np.ndarray:
+        """d(i, j) = Σ (γ_r γ_c)^α ‖X̃_i − X̃_j‖ between rows (axis 0) or columns (axis 1).
+
+        Unless the metric is "slides", the weights are scaled to sum to 1, so d is in X's units.
+        """
+        check_alpha(alpha)
+        if axis not in self._metrics:
+            self._metrics[axis] = Metric(self.scales, axis)
+        levels = np.array([l + k for l, k in self.scales])
+        logs = alpha * (np.log(self.gamma_r[0]) + np.log(self.gamma_c[0]))
+        logs = logs + alpha * np.log(2) * np.arange(levels.max() + 1)
+        weights = np.exp(logs - logs.max())
+        total = weights[levels].sum()
+        factor = total * np.exp(logs.max()) if self.metric == "slides" else 1.0
+        return self._metrics[axis](weights / total, factor, stop, progress)
+
     def row_distances(self, alpha: float = -0.5) -> np.ndarray:
-        return self._distances(alpha, 0)
+        return self.distances(0, alpha)
 
     def column_distances(self, alpha: float = -0.5) -> np.ndarray:
-        return self._distances(alpha, 1)
+        return self.distances(1, alpha)
 
-    def _distances(self, alpha: float, axis: int) -> np.ndarray:
-        if axis not in self._levels:
-            levels: dict = {}
-            for (l, k), scale in self.scales.items():
-                Z = scale.filled.T if axis else scale.filled
-                Z = Z[:, ~np.isnan(Z).all(axis=0)]
-                Z = Z - np.nanmean(Z, axis=0)
-                G = Z @ Z.T
-                d = np.sqrt(np.maximum(G.diagonal()[:, None] + G.diagonal() - 2 * G, 0))
-                levels[l + k] = levels.get(l + k, 0) + d
-            self._levels[axis] = levels
-        base = self.gamma_r[0] * self.gamma_c[0]
-        return sum((base * 2.0**s) ** alpha * d for s, d in self._levels[axis].items())
+    def __repr__(self) -> str:
+        return f"<Sweep of {len(self.gamma_r)} values of γ_r by {len(self.gamma_c)} of γ_c>"
 
 
-def _settle(V: Blocks, gammas: tuple[float, float]) -> Blocks:
-    F = V.objective(gammas)
-    for _ in range(200):
-        V, previous = quadratic_step(V, gammas), F
-        F = V.objective(gammas)
-        if previous - F <= 1e-2 * F:
-            break
-    return V
+def check_alpha(alpha: Any) -> None:
+    if not isinstance(alpha, Real) or not np.isfinite(float(alpha)):
+        raise ValueError(f"alpha must be a finite number, not {alpha!r}.")
+
+
+def check_options(n_neighbors: Any, metric: Any) -> None:
+    check_count("n_neighbors", n_neighbors)
+    if metric not in list(ANCHOR):
+        raise ValueError(f"metric must be 'anchored' or 'slides', not {metric!r}.")
 
 
 @serial_blas()
 def sweep(
     X: Any,
     n_neighbors: int = 10,
-    metric: str = "auto",
+    metric: str = "anchored",
     stop: threading.Event | None = None,
     progress: bool = False,
 ) -> Sweep:
+    """Minimize F on a grid of scales: for each l raise k until the columns are one cluster, and
+    raise l until the rows are. Each scale starts from its finer neighbor.
+
+    Parameters
+    ----------
+    X : array or DataFrame
+        NaN is a gap.
+    n_neighbors : int
+        For the two graphs, which are built from `low_rank_fill`.
+    metric : {"anchored", "slides"}
+        "slides" minimizes F itself. "anchored" adds ½ τ ‖P_Θᶜ(U − low-rank fill)‖², with τ = 0.1,
+        so that at fine scales the gaps are not set by the penalty alone.
+    stop : threading.Event, optional
+        Set it from another thread to raise `concurrent.futures.CancelledError`.
+    progress : bool
+        Whether a long sweep shows a progress bar.
+    """
     X = as_matrix(X)
     kept = check_observed(X)
-    center, unit = np.nanmean(X), np.nanstd(X)
-    Y = (X[np.ix_(*kept)] - center) / unit
-    fit = low_rank_fit(Y)
-    start = np.where(np.isnan(Y), fit, Y)
-    edges = neighbor_graph(start, n_neighbors), neighbor_graph(start.T, n_neighbors)
-    V = Blocks.of(Y, np.ascontiguousarray(start, np.float32), edges)
-    share = V.W.mean()
-    g = [0.01 * share * np.median(z[z > 0]) ** 1.5 if z.any() else 1.0 for z in V.z]
-    scales = {}
+    check_options(n_neighbors, metric)
+    Y, center, unit = _standardized(X[np.ix_(*kept)])
+    scales: dict[tuple[int, int], Scale] = {}
 
     def climb(V: Blocks, l: int) -> None:
-        for k in range(200):
-            team.check()
-            gammas = g[0] * 2.0**l, g[1] * 2.0**k
-            V = _settle(V, gammas) if k else V
-            r, c = (
-                np.where(m, a.labels[m.cumsum() - 1], -1) for m, a in zip(kept, V.axes, strict=True)
-            )
-            scales[l, k] = Scale(
-                gammas[0] * unit**1.5, gammas[1] * unit**1.5, r, c, V.U, X, center, unit
-            )
+        for k in range(MAX_LEVELS):
+            V = _settle(V, first * 2.0 ** np.array([l, k]), team) if k else V
+            r, c = (np.where(m, a.labels[m.cumsum() - 1], -1) for m, a in zip(kept, V.axes))  # noqa: B905
+            scales[l, k] = Scale(gammas[0, l], gammas[1, k], r, c, V.U, X, center, unit)
             if V.U.shape[1] == 1:
                 return
 
-    with Team(stop) as team:
+    with Team(stop, "co-clustering" * progress) as team:
+        start = low_rank_fill(Y, stop)
+        graph = partial(neighbor_graph, n_neighbors=n_neighbors)
+        edges = tuple(team.map(graph, [start, start.T]))
+        V = Blocks.of(Y, np.ascontiguousarray(start, np.float32), edges, ANCHOR[metric])
+        first = np.array([_first_gamma(z, V.W.mean()) for z in V.z])
+        gammas = np.outer(first * unit**1.5, 2.0 ** np.arange(MAX_LEVELS))  # in X's own units
         tasks = []
-        for l in range(200):
-            V = _settle(V, (g[0] * 2.0**l, g[1]))
+        for l in range(MAX_LEVELS):
+            V = _settle(V, first * (2.0**l, 1), team)
             tasks.append(team.submit(climb, V, l))
             if len(V.U) == 1:
                 break
         for task in tasks:
             task.result()
     L, K = np.max(list(scales), axis=0) + 1
-    return Sweep(
-        g[0] * unit**1.5 * 2.0 ** np.arange(L),
-        g[1] * unit**1.5 * 2.0 ** np.arange(K),
-        dict(sorted(scales.items())),
-    )
+    return Sweep(gammas[0, :L], gammas[1, :K], dict(sorted(scales.items())), metric)
+
+
+def _standardized(X: np.ndarray) -> tuple[np.ndarray, float, float]:
+    """(X − center) / unit, with one center and one unit that a few outliers cannot move."""
+    values = X[~np.isnan(X)]
+    center = np.median(values)
+    unit = np.median(np.abs(values[values != center] - center))
+    return (X - center) / unit, center, unit
+
+
+def _first_gamma(z: np.ndarray, weight: float) -> float:
+    """A γ below the first fusions. An edge of length z closes when γ nears weight × z^1.5."""
+    z = z[z > 1e-4]  # shorter edges join duplicates
+    return float(0.01 * weight * np.median(z) ** 1.5) if z.size else 1.0
+
+
+def _settle(V: Blocks, gamma: np.ndarray, team: Team) -> Blocks:
+    """MM steps from V, until one lowers F by under 1%."""
+    gammas = float(gamma[0]), float(gamma[1])
+    F = V.objective(gammas)
+    for step in range(MAX_STEPS):
+        team.tick(step == 0)
+        V, previous = quadratic_step(V, gammas, stiff=100.0, cg=4), F
+        F = V.objective(gammas)
+        if previous - F <= TOLERANCE * abs(F):
+            return V
+    warnings.warn(f"F was still falling after {MAX_STEPS} MM steps.", ConvergenceWarning, 2)
+    return V

@@ -1,4 +1,10 @@
-"""One MM step under the quadratic majorizer."""
+"""One MM step under the quadratic majorizer.
+
+Ω is concave in z² too, so Ω(z) ≤ constant + ½ k z² with k = Ω′(z_V) / z_V: each edge becomes a
+spring. With L the Laplacians of the springs, the majorizer is least where
+
+    P_Θ(U) + γ_r L_r U + γ_c U L_c = P_Θ(X).
+"""
 
 import numpy as np
 
@@ -7,14 +13,9 @@ from .graphs import components, transposed
 from .penalty import omega_prime
 from .runtime import kernel
 
-STIFF = 100.0
-CG_STEPS = 4
 
-
-def quadratic_step(
-    V: Blocks, gammas: tuple[float, float], stiff: float = STIFF, cg=CG_STEPS
-) -> Blocks:
-    """Lower the quadratic majorizer of F at V."""
+def quadratic_step(V: Blocks, gammas: tuple[float, float], stiff: float, cg: int) -> Blocks:
+    """Contract the springs stiffer than `stiff`, then take `cg` conjugate-gradient steps from V."""
     while True:
         springs = [
             gamma * axis.counts * omega_prime(z) / np.maximum(z, 1e-100)
@@ -36,6 +37,7 @@ def quadratic_step(
 
 @kernel
 def _fused(edges: np.ndarray, springs: np.ndarray, sizes: np.ndarray, stiff: float) -> np.ndarray:
+    """Groups joined by springs that outweigh the data of the lighter end `stiff` times."""
     rigid, m = np.empty_like(edges), 0
     for e in range(len(edges)):
         i, j = edges[e, 0], edges[e, 1]
@@ -59,6 +61,7 @@ def _laplacian(U: np.ndarray, edges: np.ndarray, springs: np.ndarray) -> np.ndar
 
 @kernel
 def _apply(U: np.ndarray, W: np.ndarray, rows: tuple, columns: tuple) -> np.ndarray:
+    """The left side of the system. `rows` and `columns` are each (edges, springs, sizes)."""
     AU = _laplacian(U, rows[0], rows[1])
     UL = transposed(_laplacian(transposed(U), columns[0], columns[1]))
     for i in range(U.shape[0]):
@@ -80,6 +83,7 @@ def _degrees(edges: np.ndarray, springs: np.ndarray, sizes: np.ndarray) -> np.nd
 def _conjugate_gradient(
     V: np.ndarray, W: np.ndarray, S: np.ndarray, rows: tuple, columns: tuple, steps: int
 ) -> np.ndarray:
+    """Jacobi-preconditioned conjugate gradients. Each step lowers the majorizer."""
     real = V.dtype.type
     dr, dc = _degrees(*rows), _degrees(*columns)
     jacobi = np.empty_like(V)

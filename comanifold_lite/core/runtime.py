@@ -1,4 +1,4 @@
-"""How the core runs: compiled kernels, threads, interrupts and warnings."""
+"""How the core runs: compiled kernels, threads, interrupts, progress and warnings."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,7 +8,10 @@ from functools import cache
 from typing import Any
 
 import numba
+import numpy as np
+import scipy.linalg  # noqa: F401 (loads the BLAS that kernels call, so that it can be limited)
 from threadpoolctl import ThreadpoolController
+from tqdm import tqdm
 
 # Compiled on first use and cached. fastmath assumes that no NaN reaches a kernel.
 kernel: Callable[[Callable], Any] = numba.njit(
@@ -22,6 +25,11 @@ _blas_limits: list[Any] = []
 
 class ConvergenceWarning(UserWarning):
     """A solver stopped before it reached its tolerance."""
+
+
+def precision(n: int) -> type[np.floating]:
+    """The type of an n × n matrix: single precision where double would cost much memory."""
+    return np.float64 if n <= 3000 else np.float32
 
 
 @cache
@@ -44,17 +52,35 @@ def serial_blas() -> Iterator[None]:
             _blas_limits.pop().restore_original_limits()
 
 
+def check_stop(stop: threading.Event | None) -> None:
+    if stop is not None and stop.is_set():
+        raise CancelledError
+
+
+class _Bar(tqdm):
+    monitor_interval = 0  # or tqdm leaves a thread behind
+
+
 class Team(ThreadPoolExecutor):
-    """Threads that stop at their next `check` after an error, an interrupt or `stop.set()`."""
+    """Threads that stop at their next `tick` after an error, an interrupt or `stop.set()`.
 
-    def __init__(self, stop: threading.Event | None = None) -> None:
+    With a `label`, the ticks of a job that lasts over two seconds show as a progress bar.
+    """
+
+    def __init__(
+        self, stop: threading.Event | None = None, label: str = "", total: int | None = None
+    ) -> None:
         super().__init__(THREADS)
-        self._stop, self._leaving = stop, False
+        self._stop, self._leaving = stop, threading.Event()
+        self._bar = _Bar(desc=label, total=total, unit=" scales", delay=2, disable=not label)
 
-    def check(self) -> None:
-        if self._leaving or (self._stop is not None and self._stop.is_set()):
-            raise CancelledError
+    def tick(self, done: int = 1) -> None:
+        check_stop(self._stop)
+        check_stop(self._leaving)
+        with _lock:
+            self._bar.update(done)
 
     def __exit__(self, *_: object) -> None:
-        self._leaving = True
+        self._leaving.set()
         self.shutdown(cancel_futures=True)
+        self._bar.close()

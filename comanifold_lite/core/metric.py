@@ -1,0 +1,154 @@
+"""Step 2: add up the distances between the filled rows, over the scales of a sweep."""
+
+import threading
+from typing import Any
+
+import numpy as np
+
+from .graphs import transposed
+from .runtime import THREADS, Team, kernel, precision, serial_blas
+
+MOST_STORED = 75_000_000  # distances, at 4 bytes each
+
+
+class Metric:
+    """d(i, j) = Σ weights[l + k] ‖X̃_i − X̃_j‖, along one axis.
+
+    Scales with equal l + k share a weight. While they fit, the sums for each l + k are stored,
+    and new weights then cost one pass over them. Pairs j < i are kept in one flat array.
+    """
+
+    def __init__(self, scales: dict[tuple[int, int], Any], axis: int) -> None:
+        self.scales, self.axis = scales, axis
+        self.levels: np.ndarray | None = None
+
+    @serial_blas()
+    def __call__(
+        self, weights: np.ndarray, factor: float, stop: threading.Event | None, progress: bool
+    ) -> np.ndarray:
+        first, shares = self.scales[0, 0], weights.astype(np.float32)
+        kept = (first.row_labels, first.column_labels)[self.axis] >= 0
+        if not np.isnan(first.X).any():  # every X̃ is X
+            return factor * euclidean(first.X.T if self.axis else first.X)
+        if len(weights) * kept.sum() ** 2 // 2 > MOST_STORED:
+            pairs = self._sums(0 * np.arange(len(shares)), shares, stop, progress)[0]
+        else:
+            if self.levels is None:
+                self.levels = self._sums(np.arange(len(shares)), shares**0, stop, progress)
+            pairs = shares @ self.levels
+        return _square(pairs, kept, factor * first.unit)
+
+    def _sums(
+        self, slots: np.ndarray, shares: np.ndarray, stop: threading.Event | None, progress: bool
+    ) -> np.ndarray:
+        """Add each scale's distances, times shares[l + k], to row slots[l + k] of the result."""
+        first, flip = self.scales[0, 0], -1 if self.axis else 1
+        kept = (first.row_labels >= 0, first.column_labels >= 0)[::flip]
+        X = ((first.X.T if self.axis else first.X)[np.ix_(*kept)] - first.center) / first.unit
+        U = (first.U.T if self.axis else first.U)[np.ix_(*kept)]
+        middle = (np.median(U, axis=0) - first.center) / first.unit
+        gaps, Y = np.isnan(X), np.ascontiguousarray(np.nan_to_num(X - middle), np.float32)
+        shared = np.ascontiguousarray(gaps), Y, middle.astype(np.float32)
+        sums = np.zeros((slots.max() + 1, len(X) * (len(X) - 1) // 2), np.float32)
+        hands = _strips(len(X))
+
+        def add(strips: np.ndarray) -> None:
+            for (l, k), scale in self.scales.items():
+                team.tick(strips is hands[0])
+                r, c = (scale.row_labels, scale.column_labels)[::flip]
+                blocks = transposed(scale.blocks) if self.axis else scale.blocks
+                Z = _filled(*shared, blocks, r[kept[0]], c[kept[1]])
+                _add_distances(Z, strips, shares[l + k], sums[slots[l + k]])
+
+        label = f"{('row', 'column')[self.axis]} distances" * progress
+        with Team(stop, label, len(self.scales)) as team:
+            list(team.map(add, hands))
+        return sums
+
+
+@serial_blas()
+def euclidean(X: np.ndarray) -> np.ndarray:
+    """The distances between the rows of a complete matrix."""
+    Z = X - np.median(X, axis=0)
+    unit = np.abs(Z).max() or 1.0
+    Z = np.ascontiguousarray(Z / unit, np.float32)
+    pairs = np.zeros(len(X) * (len(X) - 1) // 2, np.float32)
+    with Team() as team:
+        list(team.map(lambda s: _add_distances(Z, s, np.float32(1), pairs), _strips(len(X))))
+    return _square(pairs, np.ones(len(X), bool), unit)
+
+
+def _strips(n: int) -> list[np.ndarray]:
+    """Ranges of rows (begin, end), dealt to the threads back and forth to even out their work."""
+    ends = np.linspace(0, n, 1 + max(n // 256 + 1, min(n // 24, 4))).astype(int)
+    strips = np.column_stack([ends[:-1], ends[1:]])[::-1]
+    turns = np.arange(len(strips)) % (2 * THREADS)
+    owners = np.minimum(turns, 2 * THREADS - 1 - turns)
+    return [strips[owners == owner] for owner in np.unique(owners)]
+
+
+def _square(pairs: np.ndarray, kept: np.ndarray, factor: float) -> np.ndarray:
+    """The symmetric matrix, with NaN for the items that are not kept."""
+    D = np.zeros((len(kept), len(kept)), precision(len(kept)))
+    _unpack(pairs, np.flatnonzero(kept), factor, D)
+    D[~kept], D[:, ~kept] = np.nan, np.nan
+    return D
+
+
+@kernel
+def _unpack(pairs: np.ndarray, items: np.ndarray, factor: float, D: np.ndarray) -> None:
+    for first in range(0, len(items), 16):  # a few rows at a time, for the cache's sake
+        last = min(first + 16, len(items))
+        for j in range(last):
+            for i in range(max(first, j + 1), last):
+                D[items[i], items[j]] = D[items[j], items[i]] = factor * pairs[i * (i - 1) // 2 + j]
+
+
+@kernel
+def _filled(
+    gaps: np.ndarray,
+    Y: np.ndarray,
+    middle: np.ndarray,
+    blocks: np.ndarray,
+    r: np.ndarray,
+    c: np.ndarray,
+) -> np.ndarray:
+    """X̃ less a central row, where Y is X less that row, with zeros in its gaps."""
+    rows = np.empty((len(blocks), len(c)), np.float32)
+    for g in range(len(blocks)):
+        for j in range(len(c)):
+            rows[g, j] = blocks[g, np.uint64(c[j])] - middle[j]
+    Z = np.empty_like(Y)
+    for i in range(len(r)):
+        row = rows[r[i]]
+        for j in range(len(c)):
+            Z[i, j] = Y[i, j] + np.float32(gaps[i, j]) * row[j]
+    return Z
+
+
+@kernel
+def _add_distances(Z: np.ndarray, strips: np.ndarray, share: float, pairs: np.ndarray) -> None:
+    """‖a − b‖² = ‖a‖² + ‖b‖² − 2 a·b, unless that would cancel most of its digits."""
+    zero, two, little = np.float32(0), np.float32(2), np.float32(1e-3)
+    squares = np.zeros(len(Z), np.float32)
+    for i in range(len(Z)):
+        total = zero
+        for c in range(Z.shape[1]):
+            total += Z[i, c] * Z[i, c]
+        squares[i] = total
+    for begin, end in strips:
+        gram = Z[begin:end] @ Z[:end].T
+        for i in range(begin, end):
+            d, close = gram[i - begin], 0
+            for j in range(i):
+                d[j] = squares[i] + squares[j] - two * d[j]
+                close += d[j] < little * squares[i]
+            for j in range(i if close else 0):
+                if d[j] < little * squares[i]:
+                    total = zero
+                    for c in range(Z.shape[1]):
+                        total += (Z[i, c] - Z[j, c]) ** 2
+                    d[j] = total
+            target = pairs[i * (i - 1) // 2 :]
+            for j in range(i):
+                target[j] += share * np.sqrt(d[j])
