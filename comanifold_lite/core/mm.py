@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..inputs import as_matrix, check_count
-from .blocks import Blocks
+from .blocks import Blocks, expanded, moved, uncontracted, value
 from .convex import solve_dual, zero_duals
 from .graphs import check_edges, components, neighbor_graph
 from .lowrank import low_rank_fill
@@ -36,7 +36,7 @@ def objective(
     X = as_matrix(X)
     U = _check_complete(U, X, "U")
     edges = _check_graphs(X, row_edges, column_edges)
-    return Blocks.of(X - U.mean(), U - U.mean(), edges).objective((gamma_r, gamma_c))
+    return value(uncontracted(X - U.mean(), U - U.mean(), edges), float(gamma_r), float(gamma_c))
 
 
 @serial_blas()
@@ -67,17 +67,17 @@ def cocluster(
         neighbor_graph(start.T) if column_edges is None else column_edges,
     )
     center = start.mean()
-    V = Blocks.of(X - center, start - center, edges)
+    V = uncontracted(X - center, start - center, edges)
     steps = _linear_steps if majorizer == "linear" else _quadratic_steps
-    history, iterates = [V.objective(gammas)], [start] if keep_iterates else []
+    history, iterates = [value(V, *gammas)], [start] if keep_iterates else []
     for step in islice(steps(V, gammas), max_iter):
-        F = step.objective(gammas)
+        F = value(step, *gammas)
         if F > history[-1]:  # only rounding is left
             break
         V = step
         history.append(F)
         if keep_iterates:
-            iterates.append(V.expanded() + center)
+            iterates.append(expanded(V) + center)
         if history[-2] - F <= tol * F:
             break
     else:
@@ -87,26 +87,26 @@ def cocluster(
             stacklevel=3,
         )
     r, c = (
-        components(len(axis.sizes), axis.edges[z == 0])[axis.labels]
-        for axis, z in zip(V.axes, V.z, strict=True)
+        components(len(axis.sizes), axis.edges[axis.z == 0])[axis.labels]
+        for axis in (V.rows, V.columns)
     )
-    return Coclustering(V.expanded() + center, np.array(history), r, c, iterates)
+    return Coclustering(expanded(V) + center, np.array(history), r, c, iterates)
 
 
 def _linear_steps(V: Blocks, gammas: tuple[float, float]) -> Iterator[Blocks]:
     """The slides' MM: fill the gaps from V, weigh each edge by Ω′, solve convex biclustering."""
-    edges = tuple(axis.edges for axis in V.axes)
+    edges = V.rows.edges, V.columns.edges
     duals = zero_duals(V.U, edges)
     while True:
         filled = np.where(V.W > 0, V.S, V.U)
-        weights = tuple(gamma * omega_prime(z) for gamma, z in zip(gammas, V.z, strict=True))
-        V = V.moved(solve_dual(filled, edges, weights, duals, tol=1e-6).U)
+        weights = gammas[0] * omega_prime(V.rows.z), gammas[1] * omega_prime(V.columns.z)
+        V = moved(V, solve_dual(filled, edges, weights, duals, tol=1e-6).U)
         yield V
 
 
 def _quadratic_steps(V: Blocks, gammas: tuple[float, float]) -> Iterator[Blocks]:
     while True:
-        V = quadratic_step(V, gammas, 1e4, 10)
+        V, _ = quadratic_step(V, *gammas, 1e4, 10)
         yield V
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..inputs import as_matrix, check_count, check_observed
-from .blocks import Blocks
+from .blocks import Blocks, uncontracted, value
 from .graphs import neighbor_graph
 from .lowrank import low_rank_fill
 from .metric import Metric
@@ -137,8 +137,9 @@ def sweep(
 
     def climb(V: Blocks, l: int) -> None:
         for k in range(MAX_LEVELS):
-            V = _settle(V, first * 2.0 ** np.array([l, k]), team) if k else V
-            r, c = (np.where(m, a.labels[m.cumsum() - 1], -1) for m, a in zip(kept, V.axes))  # noqa: B905
+            V = _settle(V, first[0] * 2**l, first[1] * 2**k, team) if k else V
+            r, c = np.full(X.shape[0], -1), np.full(X.shape[1], -1)
+            r[kept[0]], c[kept[1]] = V.rows.labels, V.columns.labels
             scales[l, k] = Scale(gammas[0, l], gammas[1, k], r, c, V.U, X, center, unit)
             if V.U.shape[1] == 1:
                 return
@@ -147,12 +148,12 @@ def sweep(
         start = low_rank_fill(Y, stop)
         graph = partial(neighbor_graph, n_neighbors=n_neighbors)
         edges = tuple(team.map(graph, [start, start.T]))
-        V = Blocks.of(Y, np.ascontiguousarray(start, np.float32), edges, ANCHOR[metric])
-        first = np.array([_first_gamma(z, V.W.mean()) for z in V.z])
-        gammas = np.outer(first * unit**1.5, 2.0 ** np.arange(MAX_LEVELS))  # in X's own units
+        V = uncontracted(Y, np.ascontiguousarray(start, np.float32), edges, ANCHOR[metric])
+        first = [_first_gamma(axis.z, V.W.mean()) for axis in (V.rows, V.columns)]
+        gammas = np.outer(first, 2.0 ** np.arange(MAX_LEVELS)) * unit**1.5  # in X's own units
         tasks = []
         for l in range(MAX_LEVELS):
-            V = _settle(V, first * (2.0**l, 1), team)
+            V = _settle(V, first[0] * 2**l, first[1], team)
             tasks.append(team.submit(climb, V, l))
             if len(V.U) == 1:
                 break
@@ -176,14 +177,17 @@ def _first_gamma(z: np.ndarray, weight: float) -> float:
     return float(0.01 * weight * np.median(z) ** 1.5) if z.size else 1.0
 
 
-def _settle(V: Blocks, gamma: np.ndarray, team: Team) -> Blocks:
-    """MM steps from V, until one lowers F by under 1%."""
-    gammas = float(gamma[0]), float(gamma[1])
-    F = V.objective(gammas)
+def _settle(V: Blocks, gamma_r: float, gamma_c: float, team: Team) -> Blocks:
+    """MM steps from V, until one lowers F by under 1%.
+
+    Two rows whose spring is twice as stiff as their data have no resting place short of fusion,
+    so they are contracted at once. Solving tightly instead moves the metric by under 1%.
+    """
+    F = value(V, gamma_r, gamma_c)
     for step in range(MAX_STEPS):
         team.tick(step == 0)
-        V, previous = quadratic_step(V, gammas, stiff=100.0, cg=4), F
-        F = V.objective(gammas)
+        previous = F
+        V, F = quadratic_step(V, gamma_r, gamma_c, 2.0, 3)
         if previous - F <= TOLERANCE * abs(F):
             return V
     warnings.warn(f"F was still falling after {MAX_STEPS} MM steps.", ConvergenceWarning, 2)

@@ -8,101 +8,103 @@ spring. With L the Laplacians of the springs, the majorizer is least where
 
 import numpy as np
 
-from .blocks import Blocks
+from .blocks import Axis, Blocks, merged, moved, value
 from .graphs import components, transposed
 from .penalty import omega_prime
 from .runtime import kernel
 
 
-def quadratic_step(V: Blocks, gammas: tuple[float, float], stiff: float, cg: int) -> Blocks:
-    """Contract the springs stiffer than `stiff`, then take `cg` conjugate-gradient steps from V."""
+@kernel
+def quadratic_step(
+    V: Blocks, gamma_r: float, gamma_c: float, stiff: float, cg: int
+) -> tuple[Blocks, float]:
+    """Contract the springs stiffer than `stiff`, then take `cg` conjugate-gradient steps from V.
+
+    Returns the new point and its F.
+    """
     while True:
-        springs = [
-            gamma * axis.counts * omega_prime(z) / np.maximum(z, 1e-100)
-            for gamma, axis, z in zip(gammas, V.axes, V.z, strict=True)
-        ]
-        r, c = (
-            _fused(axis.edges, k, axis.sizes, stiff)
-            for axis, k in zip(V.axes, springs, strict=True)
-        )
-        if (r.max() + 1, c.max() + 1) == V.U.shape:
+        k_r, k_c = _springs(V.rows, gamma_r), _springs(V.columns, gamma_c)
+        r, c = _fused(V.rows, k_r, stiff), _fused(V.columns, k_c, stiff)
+        if r[-1] + 1 == len(r) and c[-1] + 1 == len(c):
             break
-        V = V.merged(r, c)
-    rows, columns = (
-        (axis.edges, k.astype(V.U.dtype), axis.sizes)
-        for axis, k in zip(V.axes, springs, strict=True)
-    )
-    return V.moved(_conjugate_gradient(V.U, V.W, V.S, rows, columns, cg))
+        V = merged(V, r, c)
+    V = moved(V, _conjugate_gradient(V, k_r, k_c, cg))
+    return V, value(V, gamma_r, gamma_c)
 
 
 @kernel
-def _fused(edges: np.ndarray, springs: np.ndarray, sizes: np.ndarray, stiff: float) -> np.ndarray:
-    """Groups joined by springs that outweigh the data of the lighter end `stiff` times."""
-    rigid, m = np.empty_like(edges), 0
-    for e in range(len(edges)):
-        i, j = edges[e, 0], edges[e, 1]
-        if springs[e] * (1 / sizes[i] + 1 / sizes[j]) > stiff:
+def _springs(axis: Axis, gamma: float) -> np.ndarray:
+    k = np.empty(len(axis.z))
+    for e in range(len(k)):
+        k[e] = gamma * axis.counts[e] * omega_prime(axis.z[e]) / max(axis.z[e], 1e-100)
+    return k
+
+
+@kernel
+def _fused(axis: Axis, k: np.ndarray, stiff: float) -> np.ndarray:
+    """Groups joined by springs that outweigh the data at their ends `stiff` times."""
+    rigid, m = np.empty_like(axis.edges), 0
+    for e in range(len(k)):
+        i, j = axis.edges[e, 0], axis.edges[e, 1]
+        if k[e] * (1 / axis.sizes[i] + 1 / axis.sizes[j]) > stiff:
             rigid[m, 0], rigid[m, 1] = i, j
             m += 1
-    return components(len(sizes), rigid[:m])
+    return components(len(axis.sizes), rigid[:m])
 
 
 @kernel
-def _laplacian(U: np.ndarray, edges: np.ndarray, springs: np.ndarray) -> np.ndarray:
+def _laplacian(U: np.ndarray, edges: np.ndarray, k: np.ndarray) -> np.ndarray:
     LU = np.zeros_like(U)
     for e in range(len(edges)):
-        i, j, k = edges[e, 0], edges[e, 1], springs[e]
+        i, j, spring = edges[e, 0], edges[e, 1], U.dtype.type(k[e])
         for c in range(U.shape[1]):
-            pull = k * (U[i, c] - U[j, c])
+            pull = spring * (U[i, c] - U[j, c])
             LU[i, c] += pull
             LU[j, c] -= pull
     return LU
 
 
 @kernel
-def _apply(U: np.ndarray, W: np.ndarray, rows: tuple, columns: tuple) -> np.ndarray:
-    """The left side of the system. `rows` and `columns` are each (edges, springs, sizes)."""
-    AU = _laplacian(U, rows[0], rows[1])
-    UL = transposed(_laplacian(transposed(U), columns[0], columns[1]))
-    for i in range(U.shape[0]):
-        for j in range(U.shape[1]):
-            AU[i, j] = W[i, j] * U[i, j] + columns[2][j] * AU[i, j] + rows[2][i] * UL[i, j]
-    return AU
+def _left_side(U: np.ndarray, V: Blocks, k_r: np.ndarray, k_c: np.ndarray) -> np.ndarray:
+    """A row edge pulls on every column of a group, hence the sizes."""
+    AU, m, n = _laplacian(U, V.rows.edges, k_r), V.rows.sizes, V.columns.sizes
+    UL = transposed(_laplacian(transposed(U), V.columns.edges, k_c))
+    for i in range(len(m)):
+        for j in range(len(n)):
+            AU[i, j] = V.W[i, j] * U[i, j] + n[j] * AU[i, j] + m[i] * UL[i, j]
+    return AU.ravel()
 
 
 @kernel
-def _degrees(edges: np.ndarray, springs: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    degrees = np.zeros_like(sizes)
-    for e in range(len(edges)):
-        degrees[edges[e, 0]] += springs[e]
-        degrees[edges[e, 1]] += springs[e]
+def _degrees(axis: Axis, k: np.ndarray) -> np.ndarray:
+    degrees = np.full_like(axis.sizes, 1e-30)
+    for e in range(len(k)):
+        degrees[axis.edges[e, 0]] += k[e]
+        degrees[axis.edges[e, 1]] += k[e]
     return degrees
 
 
 @kernel
-def _conjugate_gradient(
-    V: np.ndarray, W: np.ndarray, S: np.ndarray, rows: tuple, columns: tuple, steps: int
-) -> np.ndarray:
+def _conjugate_gradient(V: Blocks, k_r: np.ndarray, k_c: np.ndarray, steps: int) -> np.ndarray:
     """Jacobi-preconditioned conjugate gradients. Each step lowers the majorizer."""
-    real = V.dtype.type
-    dr, dc = _degrees(*rows), _degrees(*columns)
-    jacobi = np.empty_like(V)
-    for i in range(V.shape[0]):
-        for j in range(V.shape[1]):
-            jacobi[i, j] = real(1) / (
-                W[i, j] + dr[i] * columns[2][j] + rows[2][i] * dc[j] + real(1e-30)
-            )
-    U, P = V.copy(), np.zeros_like(V)
-    u, p, m, r = U.ravel(), P.ravel(), jacobi.ravel(), (S - _apply(V, W, rows, columns)).ravel()
+    real, m, n = V.U.dtype.type, V.rows.sizes, V.columns.sizes
+    d_r, d_c, jacobi = _degrees(V.rows, k_r), _degrees(V.columns, k_c), np.empty_like(V.U)
+    for i in range(len(m)):
+        for j in range(len(n)):
+            jacobi[i, j] = real(1) / (V.W[i, j] + d_r[i] * n[j] + m[i] * d_c[j])
+    U, P, r = V.U.copy(), np.zeros_like(V.U), _left_side(V.U, V, k_r, k_c)
+    u, p, scale, S = U.ravel(), P.ravel(), jacobi.ravel(), V.S.ravel()
+    for i in range(len(u)):
+        r[i] = S[i] - r[i]
     previous = 1.0
     for _ in range(steps):
         rho = 0.0
         for i in range(len(u)):
-            rho += r[i] * m[i] * r[i]
+            rho += r[i] * scale[i] * r[i]
         beta = real(rho / previous)
         for i in range(len(u)):
-            p[i] = m[i] * r[i] + beta * p[i]
-        q, curvature = _apply(P, W, rows, columns).ravel(), 0.0
+            p[i] = scale[i] * r[i] + beta * p[i]
+        q, curvature = _left_side(P, V, k_r, k_c), 0.0
         for i in range(len(u)):
             curvature += p[i] * q[i]
         if rho <= 0 or curvature <= 0:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numba
 import numpy as np
@@ -13,18 +15,22 @@ import scipy.linalg  # noqa: F401 (loads the BLAS that kernels call, so that it 
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
-# Compiled on first use and cached. fastmath assumes that no NaN reaches a kernel.
-kernel: Callable[[Callable], Any] = numba.njit(
-    cache=True, nogil=True, fastmath=True, error_model="numpy"
-)
 THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
+_VERSION = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 _lock = threading.Lock()
 _blas_limits: list[Any] = []
 
 
 class ConvergenceWarning(UserWarning):
     """A solver stopped before it reached its tolerance."""
+
+
+def kernel(function: Callable) -> Any:
+    """Compile on first use, and cache. fastmath assumes that no NaN reaches a kernel."""
+    # The name keys the cache. numba would not notice a change in a callee from another file.
+    function.__qualname__ += f"_{_VERSION:x}"
+    return numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function)
 
 
 def precision(n: int) -> type[np.floating]:
