@@ -10,7 +10,7 @@ import numpy as np
 
 from ..inputs import as_matrix, check_count
 from .blocks import Blocks, expanded, moved, uncontracted, value
-from .convex import solve_dual, zero_duals
+from .convex import solve_dual
 from .graphs import check_edges, components, neighbor_graph
 from .lowrank import low_rank_fill
 from .penalty import omega_prime
@@ -53,7 +53,23 @@ def cocluster(
     max_iter: int = 2000,
     keep_iterates: bool = False,
 ) -> Coclustering:
-    """Minimize F (see `objective`) from the observed entries of X."""
+    """Minimize F (see `objective`) from the observed entries of X, in X's own units.
+
+    Parameters
+    ----------
+    X : array or DataFrame
+        NaN is a gap.
+    gamma_r, gamma_c : float
+    row_edges, column_edges : (m, 2) integers, optional
+        By default the `neighbor_graph` of the start.
+    majorizer : {"quadratic", "linear"}
+        "linear" is the slides' MM. Both lower the same F.
+    start : (n, p) array, optional
+        By default `low_rank_fill(X)`. F is not convex, so the start matters.
+    tol, max_iter
+        Stop once a step lowers F by under `tol` × F, or warn after `max_iter` steps.
+    keep_iterates : bool
+    """
     X, gammas = as_matrix(X), (float(gamma_r), float(gamma_c))
     if not all(0 <= gamma < np.inf for gamma in gammas):
         raise ValueError(f"gamma_r and gamma_c must be finite and at least 0, not {gammas}.")
@@ -96,11 +112,10 @@ def cocluster(
 def _linear_steps(V: Blocks, gammas: tuple[float, float]) -> Iterator[Blocks]:
     """The slides' MM: fill the gaps from V, weigh each edge by Ω′, solve convex biclustering."""
     edges = V.rows.edges, V.columns.edges
-    duals = zero_duals(V.U, edges)
     while True:
         filled = np.where(V.W > 0, V.S, V.U)
         weights = gammas[0] * omega_prime(V.rows.z), gammas[1] * omega_prime(V.columns.z)
-        V = moved(V, solve_dual(filled, edges, weights, duals, tol=1e-6).U)
+        V = moved(V, solve_dual(filled, edges, weights, tol=1e-6).U)
         yield V
 
 

@@ -1,0 +1,1 @@
+"""Each feature timed beside its best alternative. Run `python -m benchmarks --help`."""

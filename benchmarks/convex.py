@@ -1,0 +1,103 @@
+"""Convex biclustering to within 1e-4 of the optimum, beside COBRAC.
+
+COBRAC names the path of its binary, `cvxclustr_path`. It gets one γ at a time, so it compresses
+nothing, and ever more iterations until our code finds its objective close enough. It is charged
+the solver time that it prints for its last run that fell short, on one thread or on all, whichever
+is quicker. We are charged the whole call, to a certified gap of 1e-4.
+"""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+import pandas as pd
+from scipy.io import mmwrite
+from scipy.sparse import coo_array
+
+import comanifold_lite as cl
+from comanifold_lite.core.runtime import THREADS
+
+from .timing import Row, side_by_side
+
+PENALTIES = {"light": 0.02, "medium": 0.1, "heavy": 0.5}  # weight over the median edge length
+PATIENCE = 20  # seconds; a run this long that falls short ends the search
+
+
+def matrices() -> Iterator[tuple[str, np.ndarray]]:
+    president = Path(os.environ.get("COMANIFOLD_DATA", ""), "president.csv")
+    if president.is_file():
+        yield "president.csv", pd.read_csv(president, index_col=0).to_numpy(float)
+    yield "Lung500", cl.datasets.lung500().data.to_numpy()
+    yield "400 × 400", cl.datasets.checkerboard(400, 400, 6, 5, noise=2).data.to_numpy()
+
+
+def problem(X: np.ndarray, penalty: float) -> list[np.ndarray]:
+    """Edges and weights for the rows, then for the columns."""
+    parts = []
+    for M in X, X.T:
+        edges = cl.neighbor_graph(M)
+        parts += [edges, np.full(len(edges), penalty * np.median(lengths(M, edges)))]
+    return parts
+
+
+def lengths(M: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(M[edges[:, 0]] - M[edges[:, 1]], axis=1)
+
+
+def objective(X: np.ndarray, U: np.ndarray, graphs: list[np.ndarray]) -> float:
+    penalty = graphs[1] @ lengths(U, graphs[0]) + graphs[3] @ lengths(U.T, graphs[2])
+    return np.square(X - U).sum() / 2 + penalty
+
+
+def cobrac(X: np.ndarray, graphs: list[np.ndarray], goal: float) -> tuple[float, bool]:
+    """A lower bound on the seconds that COBRAC needs to reach `goal`, and whether it did."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        mmwrite(folder / "X.mtx", X, symmetry="general")
+        for file, edges, w, n in ("R", *graphs[:2], len(X)), ("C", *graphs[2:], X.shape[1]):
+            mmwrite(folder / f"{file}.mtx", coo_array((w, edges.T), (n, n)), symmetry="general")
+
+        def solve(steps: int, threads: int) -> tuple[float, float]:
+            (folder / "U").unlink(missing_ok=True)
+            options = f"-g 1 -R R.mtx -C C.mtx -o U -t 1e-12 -m {steps} -p {threads} X.mtx"
+            command = [Path(os.environ["COBRAC"]).resolve(), *options.split()]
+            log = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
+            _, values, *groups = re.split(r".*:.*\n", (folder / "U").read_text())
+            U = np.array(values.split(), float).reshape(X.shape, order="F")
+            columns, rows = (np.array(labels.split(), int) for labels in groups)
+            fused = pd.DataFrame(U).groupby(rows).transform("mean").T.groupby(columns)
+            best = min(objective(X, V, graphs) for V in (U, fused.transform("mean").T.to_numpy()))
+            return float(re.findall(r"time = ([\d.]+) secs", log.stdout)[0]), best
+
+        threads = min({1, THREADS}, key=lambda count: solve(20, count)[0])
+        steps, short = 4, 0.0
+        while short < PATIENCE:
+            spent, value = solve(steps, threads)
+            if value <= goal:
+                return short or spent, True
+            steps, short = round(1.3 * steps), spent
+        return short, False
+
+
+def run() -> Iterator[Row]:
+    ratios = []
+    for name, X in matrices():
+        for label, penalty in PENALTIES.items():
+            case, graphs = f"convex biclustering, {name}, {label}", problem(X, penalty)
+            (ours,) = side_by_side(partial(cl.convex_bicluster, X, *graphs, tol=1e-4), budget=0.2)
+            if not os.environ.get("COBRAC"):
+                yield Row(case, ours, note="set COBRAC to compare")
+                continue
+            optimum = objective(X, cl.convex_bicluster(X, *graphs).U, graphs)
+            theirs, reached = cobrac(X, graphs, optimum * (1 + 1e-4))
+            ratios.append((ours, theirs))
+            yield Row(case, ours, "COBRAC", theirs, 3, "" if reached else "COBRAC stopped short")
+    if ratios:
+        ours, theirs = map(geometric_mean, zip(*ratios, strict=True))
+        yield Row("convex biclustering, geometric mean", ours, "COBRAC", theirs, 20)

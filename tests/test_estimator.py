@@ -1,0 +1,157 @@
+"""What a fitted `CoManifold` offers."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import anndata
+import numpy as np
+import pandas as pd
+import pytest
+import seaborn
+from matplotlib import pyplot
+from oracles import ari
+from scipy.cluster import hierarchy
+from sklearn.base import clone
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.exceptions import NotFittedError
+from sklearn.manifold import TSNE
+from sklearn.metrics import adjusted_rand_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_info
+
+import comanifold_lite as cl
+from comanifold_lite import holdout
+
+BOARD = cl.datasets.checkerboard()
+X = cl.hide(BOARD.data.add_prefix("c").add_prefix("r", axis=0), 0.4)
+CLUSTERS = BOARD.row_annotations["cluster"]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return cl.CoManifold().fit(X)
+
+
+def test_results_are_labeled_when_x_is(model):
+    assert model.row_embedding_.index.equals(X.index)
+    assert model.column_distances_.columns.equals(X.columns)
+    pd.testing.assert_series_equal(model.row_observed_, X.notna().mean(axis=1), check_names=False)
+    plain = cl.CoManifold().fit(X.to_numpy())
+    assert type(plain.row_embedding_) is type(plain.filled_) is np.ndarray
+    np.testing.assert_array_equal(plain.column_embedding_, model.column_embedding_)
+
+
+@pytest.mark.parametrize("params", [{}, {"metric": "slides", "bandwidth": "median"}])
+def test_a_fit_is_the_three_public_steps(params):
+    D = cl.sweep(X, metric=params.get("metric", "anchored")).row_distances(0.3)
+    psi = cl.diffusion_map(D, 2, *list(params.values())[1:]).coordinates
+    np.testing.assert_array_equal(cl.CoManifold(2, alpha=0.3, **params).fit_transform(X), psi)
+
+
+def test_scikit_learns_conventions(model):
+    assert clone(cl.CoManifold(2, alpha=1)).get_params()["alpha"] == 1
+    assert make_pipeline(StandardScaler(), cl.CoManifold(2)).fit_transform(X).shape == (60, 2)
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(model)).filled_, model.filled_)
+    with pytest.raises(NotFittedError):
+        clone(model).row_clusters(2)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"alpha": np.nan}, {"metric": "x"}, {"bandwidth": -1}, {"n_neighbors": 0}, {"standardize": 1}],
+)
+def test_a_failed_fit_names_the_parameter_and_keeps_the_last_results(bad):
+    model = cl.CoManifold().fit(X)
+    before = model.row_embedding_
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        model.set_params(**bad).fit(BOARD.data)
+    assert model.row_embedding_ is before
+
+
+def test_reembed_equals_a_new_fit(model):
+    expected = cl.CoManifold(2, alpha=1).fit(X).row_embedding_
+    pd.testing.assert_frame_equal(model.reembed(alpha=1, n_components=2).row_embedding_, expected)
+    assert model.alpha == -0.5
+
+
+def test_the_fill_keeps_observed_values_and_its_held_out_error_is_honest(model):
+    pd.testing.assert_frame_equal(model.filled_.where(X.notna()), X, check_exact=True)
+    errors = (model.filled_.to_numpy() - BOARD.data.to_numpy())[X.isna()]
+    held = model.hold_out()
+    assert held.error == pytest.approx(np.sqrt(np.mean(errors**2)), rel=0.15)
+    assert held.baseline_error == pytest.approx(np.sqrt(X.var().mean()), rel=0.15)
+    assert held.error < 0.6 < held.baseline_error  # the noise is 0.5
+
+
+def test_the_hold_out_fit_never_sees_what_it_predicts(model):
+    seen = []
+
+    def spy(Z):
+        seen.append(Z)
+        return cl.sweep(Z)
+
+    result = holdout.hold_out(X.to_numpy(), model.sweep_, None, spy)
+    assert sum(np.isnan(Z).sum() - X.isna().sum().sum() for Z in seen) == result.n_entries >= 200
+
+
+def test_clusters_by_number_and_by_fusion_find_the_blocks(model):
+    assert adjusted_rand_score(model.row_clusters(4), CLUSTERS) == 1
+    assert adjusted_rand_score(model.row_labels_, CLUSTERS) == 1
+    assert adjusted_rand_score(model.column_labels_, BOARD.column_annotations["cluster"]) == 1
+    expected = hierarchy.fcluster(model.row_linkage_, 7, "maxclust")
+    assert adjusted_rand_score(model.row_clusters(7), expected) == 1
+    with pytest.raises(ValueError, match="only 60 rows"):
+        model.row_clusters(61)
+
+
+@pytest.mark.filterwarnings("ignore:Nothing is observed")
+@pytest.mark.parametrize("empty", [0, 1, 5])
+def test_seaborn_takes_the_linkages(empty):
+    data = X.copy()
+    data.iloc[:empty] = np.nan
+    model = cl.CoManifold().fit(data)
+    assert hierarchy.is_valid_linkage(model.row_linkage_)
+    grid = seaborn.clustermap(data, row_linkage=model.row_linkage_, col_linkage=model.column_linkage_)
+    assert sorted(grid.dendrogram_row.reordered_ind) == list(range(60))
+    pyplot.close("all")
+
+
+def test_the_distances_serve_as_precomputed(model):
+    found = AgglomerativeClustering(4, metric="precomputed", linkage="average")
+    assert adjusted_rand_score(found.fit_predict(model.row_distances_), CLUSTERS) == 1
+    tsne = TSNE(metric="precomputed", init="random", perplexity=10, random_state=0)
+    assert ari(tsne.fit_transform(model.row_distances_), CLUSTERS) == 1
+
+
+def test_anndata_receives_both_embeddings(model):
+    adata = anndata.AnnData(X)
+    cl.CoManifold().fit(adata)
+    np.testing.assert_array_equal(adata.obsm["X_comanifold"], model.row_embedding_)
+    np.testing.assert_array_equal(adata.varm["X_comanifold"], model.column_embedding_)
+    np.testing.assert_array_equal(adata.X, X)
+
+
+def test_the_display_is_short_and_labels_stay_text():
+    data = X.rename(index=lambda label: f"<script>{label}")
+    html = cl.CoManifold().fit(data)._repr_html_()
+    assert "60 rows × 40 columns, 40% missing" in html
+    assert "&lt;script&gt;" in html and "<script>" not in html
+
+
+def test_fits_in_several_threads_equal_fits_alone_and_restore_blas():
+    tables = [cl.hide(cl.datasets.helix(90, 70).data.to_numpy(), 0.5, seed) for seed in range(6)]
+    alone = [cl.CoManifold().fit_transform(table) for table in tables]
+    before = threadpool_info()
+    with ThreadPoolExecutor(3) as pool:
+        together = list(pool.map(lambda table: cl.CoManifold().fit_transform(table), tables))
+    np.testing.assert_array_equal(together, alone)
+    assert threadpool_info() == before
+
+
+@pytest.mark.downloaded
+def test_half_of_lung500_is_enough_to_find_the_subtypes():
+    lung = cl.datasets.lung500()
+    fits = (cl.CoManifold(4).fit(cl.hide(lung.data, 0.5, seed)) for seed in range(10))
+    subtypes = lung.column_annotations["subtype"]
+    assert np.mean([ari(fit.column_embedding_, subtypes) for fit in fits]) >= 0.85
