@@ -19,7 +19,8 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 _VERSION = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 _lock = threading.Lock()
-_blas_limits: list[Any] = []
+_callers = 0
+_limit: Any = None
 
 
 class ConvergenceWarning(UserWarning):
@@ -47,15 +48,25 @@ def _blas() -> ThreadpoolController:
 def serial_blas() -> Iterator[None]:
     """Keep BLAS to one thread, so that it does not compete with ours.
 
-    The limit is global, so overlapping calls share a stack and the last one out lifts it.
+    The limit is global, so among overlapping calls the first sets it and the last lifts it.
     """
-    with _lock:
-        _blas_limits.append(_blas().limit(limits=1))
+    global _callers, _limit
     try:
+        with _lock:
+            _callers += 1
+            _limit = _limit or _aside(lambda: _blas().limit(limits=1))
         yield
     finally:
         with _lock:
-            _blas_limits.pop().restore_original_limits()
+            _callers -= 1
+            if _limit and not _callers:
+                _limit = _aside(_limit.restore_original_limits)
+
+
+def _aside(call: Callable[[], Any]) -> Any:
+    """Call in a brief thread. threadpoolctl heeds only the thread that set a limit, while alive."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(call).result()
 
 
 def check_stop(stop: threading.Event | None) -> None:
