@@ -9,6 +9,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9
   - charset-normalizer>=3.3
+  - cloudpickle>=3.0
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2

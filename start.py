@@ -151,7 +151,7 @@ def run(arguments: list[str], failure: str) -> None:
 def hand_over(arguments: list[str]) -> int:
     """Give the terminal, its signals and the exit status to the environment's Python."""
     if not WINDOWS:
-        os.execv(PYTHON, [PYTHON, *arguments])
+        os.execv(PYTHON, [str(PYTHON), *arguments])
     signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no exec; the child takes Ctrl-C
     return subprocess.call([PYTHON, *arguments])
 

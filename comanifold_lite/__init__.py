@@ -14,6 +14,7 @@ _HOMES = {
     "convex_bicluster": "core.convex",
     "diffusion_map": "core.diffusion",
     "explore": "widgets.explorer",
+    "export": "results",
     "hide": "inputs",
     "low_rank_fill": "core.lowrank",
     "neighbor_graph": "core.graphs",

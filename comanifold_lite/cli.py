@@ -1,6 +1,7 @@
 """The ``comanifold-lite`` command. Each subcommand is a module of ``commands``."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -22,6 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     The status is 0 on success, 1 for bad input, 2 for a wrong argument and 130 after Ctrl-C.
     """
     argv = sys.argv[1:] if argv is None else list(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a label may hold what the terminal cannot show
     try:
         args = _parser(argv).parse_args(argv or ["--help"])
         args.run(args)

@@ -19,7 +19,7 @@ def linkage(coordinates: np.ndarray) -> np.ndarray:
         (a, size_a), (b, size_b) = queue[2 * fork : 2 * fork + 2]
         forks.append([a, b, top, size_a + size_b])
         queue.append((n + m - 1 + fork, size_a + size_b))
-    return np.vstack([tree, *forks, [nodes[-1], queue[-1][0], 1.05 * top, n]])
+    return np.array([*tree, *forks, [nodes[-1], queue[-1][0], 1.05 * top, n]])
 
 
 def cut(tree: np.ndarray, kept: np.ndarray, n_clusters: int) -> np.ndarray:
@@ -29,6 +29,13 @@ def cut(tree: np.ndarray, kept: np.ndarray, n_clusters: int) -> np.ndarray:
     for fork in reversed(range(kept.sum() - n_clusters)):
         roots[tree[fork, :2].astype(int)] = roots[n + fork]
     return by_size(np.where(kept, roots[:n], -1))
+
+
+def natural_count(tree: np.ndarray, n: int) -> int:
+    """From 2 to 10 clusters of n items: where the next fork is lowest, relative to the last cut."""
+    heights = tree[: n - 1, 2][::-1][: min(10, max(n // 2, 2))]
+    heights = np.maximum(heights, 1e-6 * heights[0])
+    return 2 + int(np.argmax(heights[:-1] / heights[1:])) if heights[0] > 0 else 1
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:

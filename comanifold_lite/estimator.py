@@ -24,6 +24,11 @@ from .standardize import Scaling
 _AXES = "row", "column"
 
 
+def usual_components(X: Any) -> int:
+    """Three coordinates, or as many as a tiny table allows."""
+    return int(min(3, *(kept.sum() - 1 for kept in check_observed(as_frame(X).to_numpy()))))
+
+
 class CoManifold(BaseEstimator):
     """Coordinates for the rows and for the columns of a matrix with gaps.
 
@@ -120,15 +125,21 @@ class CoManifold(BaseEstimator):
     @property
     def sweep_(self) -> Sweep:
         """The co-clustering of `standardized_` at every scale."""
+        return self.scales()
+
+    def scales(self, stop: threading.Event | None = None) -> Sweep:
+        """`sweep_`, with a stop flag: a complete matrix is swept only when first asked."""
         check_is_fitted(self)
-        return self._sweep()
+        if "sweep" not in self._shared:
+            self._shared["sweep"] = self._solve(np.asarray(self.standardized_), stop=stop)
+        return self._shared["sweep"]
 
     def hold_out(self, stop: threading.Event | None = None) -> HoldOut:
         """How well each scale predicts held-out entries. The first call runs a separate fit."""
         check_is_fitted(self)
         if "hold_out" not in self._shared:
             solve = partial(self._solve, stop=stop)
-            grid = self._sweep(stop)
+            grid = self.scales(stop)
             self._shared["hold_out"] = hold_out(self._X, grid, self._standardize, solve)
         return self._shared["hold_out"]
 
@@ -145,14 +156,16 @@ class CoManifold(BaseEstimator):
             X[gaps] = Scaling.of(X, self._standardize).undo(U)[gaps]
         return self._labeled(X, 0, 1)
 
-    def row_clusters(self, n_clusters: int | None = None) -> Any:
+    def row_clusters(self, n_clusters: int | str | None = None) -> Any:
         """A label for each row: 0 for the largest cluster, 1 for the next, −1 for an empty row.
 
-        With `n_clusters`, cuts `row_linkage_`.
+        A number cuts `row_linkage_` into that many, and "auto" cuts it at its widest gap. None
+        gives the rows that have fused at the scale that `hold_out` chose. Unless the table is made
+        of clear blocks, that scale is fine, and most rows are alone in it.
         """
         return self._clusters(0, n_clusters)
 
-    def column_clusters(self, n_clusters: int | None = None) -> Any:
+    def column_clusters(self, n_clusters: int | str | None = None) -> Any:
         """Like `row_clusters`, for the columns."""
         return self._clusters(1, n_clusters)
 
@@ -253,11 +266,6 @@ class CoManifold(BaseEstimator):
                 "fewer than its rows or columns that hold a value."
             )
 
-    def _sweep(self, stop: threading.Event | None = None) -> Sweep:
-        if "sweep" not in self._shared:
-            self._shared["sweep"] = self._solve(np.asarray(self.standardized_), stop=stop)
-        return self._shared["sweep"]
-
     def _embed(self, stop: threading.Event | None = None) -> None:
         """Steps 2 and 3, on both axes."""
         names = [f"coordinate_{i + 1}" for i in range(self.n_components)]
@@ -265,7 +273,7 @@ class CoManifold(BaseEstimator):
             if self._euclidean:
                 D = euclidean(np.moveaxis(np.asarray(self.standardized_), axis, 0))
             else:
-                D = self._sweep(stop).distances(axis, self.alpha, stop, self.progress)
+                D = self.scales(stop).distances(axis, self.alpha, stop, self.progress)
             psi = diffusion_map(D, self.n_components, self.bandwidth)
             setattr(self, f"{name}_distances_", self._labeled(D, axis, axis))
             setattr(self, f"{name}_embedding_", self._labeled(psi.coordinates, axis, names))
@@ -279,20 +287,22 @@ class CoManifold(BaseEstimator):
             self._trees[axis] = clusters.linkage(np.asarray(embedding))
         return self._trees[axis].copy()
 
-    def _clusters(self, axis: int, n_clusters: int | None) -> Any:
+    def _clusters(self, axis: int, n_clusters: int | str | None) -> Any:
         check_is_fitted(self)
         kept = self._observed[axis] > 0
         if n_clusters is None:
             scale = self.sweep_.at(*self.hold_out().scale)
             labels = clusters.by_size(scale.column_labels if axis else scale.row_labels)
         else:
+            if n_clusters == "auto":
+                n_clusters = clusters.natural_count(self._linkage(axis), kept.sum())
             check_count("n_clusters", n_clusters)
-            if n_clusters > kept.sum():
+            if int(n_clusters) > kept.sum():
                 raise ValueError(
                     f"n_clusters is {n_clusters}, but only {kept.sum():,} {_AXES[axis]}s hold a "
                     "value."
                 )
-            labels = clusters.cut(self._linkage(axis), kept, n_clusters)
+            labels = clusters.cut(self._linkage(axis), kept, int(n_clusters))
         return self._labeled(labels, axis, "cluster")
 
     def _labeled(self, values: np.ndarray, axis: int, columns: int | str | list[str]) -> Any:

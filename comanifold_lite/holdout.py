@@ -67,7 +67,7 @@ def hold_out(
     return HoldOut(np.sqrt(squares / count), float(np.sqrt(baseline / count)), count)
 
 
-def _folds(X: np.ndarray) -> list[tuple[np.ndarray, ...]]:
+def _folds(X: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     """Disjoint random sets of observed positions, none of which empties a row or a column."""
     observed = ~np.isnan(X)
     order = np.random.default_rng(2019).permutation(np.flatnonzero(observed))

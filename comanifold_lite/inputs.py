@@ -49,7 +49,8 @@ def as_matrix(X: Any) -> np.ndarray:
         )
     check_size(*X.shape)
     if isinstance(X, np.ma.MaskedArray):
-        X = np.where(np.ma.getmaskarray(X), np.nan if X.dtype.kind in "biuf" else None, X.data)
+        gap: Any = np.nan if X.dtype.kind in "biuf" else None
+        X = np.where(np.ma.getmaskarray(X), gap, X.data)
     table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X), copy=False)
     if any(dtype.kind not in "biuf" for dtype in set(table.dtypes)):
         table = pd.concat([_numbers(column) for _, column in table.items()], axis=1)

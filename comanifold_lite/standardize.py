@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 
 class Scaling(NamedTuple):
@@ -30,3 +31,14 @@ class Scaling(NamedTuple):
 
     def undo(self, Z: np.ndarray) -> np.ndarray:
         return Z * self.spread + self.center
+
+
+def advice(X: pd.DataFrame) -> str:
+    """A sentence, if a few columns vary so much that they alone set the row distances."""
+    spreads = X.std().loc[lambda spread: spread > 0]
+    if not spreads.max() > 10 * spreads.median():
+        return ""
+    return (
+        f"Column {str(spreads.idxmax())!r} varies {spreads.max() / spreads.median():,.0f} times as "
+        "much as most. If the units differ, standardize the columns"
+    )

@@ -112,7 +112,9 @@ def test_seaborn_takes_the_linkages(empty):
     data.iloc[:empty] = np.nan
     model = cl.CoManifold().fit(data)
     assert hierarchy.is_valid_linkage(model.row_linkage_)
-    grid = seaborn.clustermap(data, row_linkage=model.row_linkage_, col_linkage=model.column_linkage_)
+    grid = seaborn.clustermap(
+        data, row_linkage=model.row_linkage_, col_linkage=model.column_linkage_
+    )
     assert sorted(grid.dendrogram_row.reordered_ind) == list(range(60))
     pyplot.close("all")
 

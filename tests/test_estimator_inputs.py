@@ -28,7 +28,10 @@ def pictures(model):
 
 def table(seed):
     """A curved surface, blocks or tumors, with a share of gaps that varies."""
-    sets = cl.datasets.helix(50, 35, 0.05, seed), cl.datasets.checkerboard(45, 30, random_state=seed)
+    sets = (
+        cl.datasets.helix(50, 35, 0.05, seed),
+        cl.datasets.checkerboard(45, 30, random_state=seed),
+    )
     whole = (*sets, cl.datasets.lung100())[seed % 3].data.to_numpy()
     return cl.hide(whole, seed % 7 / 10, seed)
 

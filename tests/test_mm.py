@@ -149,7 +149,9 @@ def test_the_graph_holds_the_nearest_neighbors_and_is_connected(seed, k, groups)
     assert wanted <= found and len(found) == len(edges) and (edges[:, 0] < edges[:, 1]).all()
 
     def parts(pairs):
-        return connected_components(coo_array((np.ones(len(pairs)), np.array(list(pairs)).T), (30, 30)))[0]
+        return connected_components(
+            coo_array((np.ones(len(pairs)), np.array(list(pairs)).T), (30, 30))
+        )[0]
 
     assert parts(found) == 1 and len(found - wanted) == parts(wanted) - 1
 

@@ -127,7 +127,9 @@ def test_same_as_the_clean_file(kind, tmp_path):
     assert_frame_equal(read_table(path), REFERENCE, check_exact=True)
 
 
-@pytest.mark.parametrize("word", "NA n/a NaN NULL Null #N/A ? - . None — <NA>".split() + [" "])
+@pytest.mark.parametrize(
+    "word", ["NA", "n/a", "NaN", "NULL", "Null", "#N/A", "?", "-", ".", "None", "—", "<NA>"] + [" "]
+)
 def test_words_for_a_gap(word):
     assert_frame_equal(read(REFERENCE.to_csv(na_rep=word)), REFERENCE)
 

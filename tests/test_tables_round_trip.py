@@ -40,7 +40,8 @@ def writers(draw):
     gap = draw(st.sampled_from(["NA", "n/a", "NaN", "?", "."] + [""] * 3 * (sep != " ")))
     end = draw(st.sampled_from(["\n", "\r\n", "\r"]))
     quoting = draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
-    above = draw(st.sampled_from(["", end, f"Results{end}{end}", f"# by hand, twice{end}"]))
+    comment = "# typed by hand on a Monday, and then checked"  # too long to name the columns
+    above = draw(st.sampled_from(["", end, f"Results{end}{end}", comment + end]))
     below = draw(st.sampled_from(["", end, f"{end}Source: our own survey{end}"]))
     encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
     pack = draw(st.sampled_from([bytes, gzip.compress]))

@@ -88,7 +88,7 @@ def cocluster(
     history, iterates = [value(V, *gammas)], [start] if keep_iterates else []
     for step in islice(steps(V, gammas), max_iter):
         F = value(step, *gammas)
-        if F > history[-1]:  # only rounding is left
+        if history[-1] < F:  # only rounding is left
             break
         V = step
         history.append(F)

@@ -26,13 +26,14 @@ def gives_labels(column: np.ndarray, name: str | None) -> bool:
         return False
     numbers = [cell for cell in cells if is_number(cell)]
     whole = all(cell.removeprefix("-").isdecimal() for cell in numbers)
-    if name == "" or (whole and is_identifier(name)):
+    if name == "" or (is_identifier(name) and (whole or any(map(is_word, cells)))):
         return True
     if whole and any(len(cell) > 1 and cell[0] == "0" for cell in numbers):
         return True
     # A word such as "Total" may end the numbering; a mistyped number or a gap may not.
     others = [cell for cell in cells if not is_number(cell)]
     named = all(is_word(cell) and not any(map(str.isdigit, cell)) for cell in others)
+    named = named and len(cells) == len(column)
     return whole and named and len(numbers) > 1 and increases([int(cell) for cell in numbers])
 
 

@@ -84,6 +84,8 @@ def find_separator(data: bytes) -> str:
                 share = sum(not is_word(cell) for cell in cells) / max(len(cells), 1)
                 # Spaces occur inside labels and commas inside numbers, so both must do better.
                 handicap = {" ": 0.25, ",": 0.05}.get(sep, 0)
+                if sep == "," and width == 2:  # as when the one number of a line has a comma
+                    handicap = 0.6
                 scores[sep] = len(even) / len(rows) * (0.5 + share) * (1 - handicap)
     return max(scores, key=scores.__getitem__)
 
@@ -142,7 +144,7 @@ def _names(top: list[str], rows: list[list[str]], width: int, sep: str) -> list[
 
 
 def _find_start(rows: list[list[str]], width: int, sep: str, header: bool | None) -> int:
-    """Count the titles. Only a comment, a sentence or a line above a header can be one."""
+    """Count the titles. Each is a comment, a sentence, a lone word or a line above a header."""
 
     def fullness(i: int) -> float:
         row = rows[i]
@@ -166,7 +168,8 @@ def _find_start(rows: list[list[str]], width: int, sep: str, header: bool | None
             return i
     for i, row in enumerate(rows):
         sentence = (len(row) < width or filled(row) == 1) and _is_sentence(" ".join(row))
-        if not (sentence or is_comment(row, width, sep)):
+        alone = len(row) == 1 < width - 1 and is_word(row[0])
+        if not (sentence or alone or is_comment(row, width, sep)):
             return i
     return 0
 
@@ -188,12 +191,15 @@ def _is_header(top: list[str], rows: list[list[str]], width: int, sep: str) -> b
     heads = [column[0] for column in numeric if not is_gap(column[0])]
     values = [value for value in map(number, heads) if value is not None]
     labeled = is_text(first)
-    if (heads and 2 * len(values) <= len(heads)) or (labeled and not numeric):
+    typos = sum(is_near_number(head) for head in heads if not is_number(head))
+    if (heads and 2 * (len(values) + typos) <= len(heads)) or (labeled and not numeric):
         return True
     if is_identifier(corner) and not any(map(is_identifier, first)):
         return True
     if (corner == "" and labeled) or (is_word(corner) and not labeled):
-        return not is_near_number(corner)
+        if is_near_number(corner):
+            return False
+        return None if re.match(r"-?\d+[.,]", corner) else True
 
     # The top row holds numbers: years, doses or positions, or else the first values.
     if not labeled and (value := number(corner)) is not None:

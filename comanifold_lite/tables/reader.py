@@ -13,6 +13,7 @@ from .options import Column, check_line, listed, locate, spell
 from .records import without_lines
 from .shapes import long_frame, wide_frame
 from .source import Source, decode, is_workbook, read_bytes, to_lines
+from .totals import without_totals
 
 _SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " "}
 
@@ -57,7 +58,7 @@ def read_table(
     text : column or list of columns
         Columns to keep as text, even if they hold numbers.
     skip, footer : int
-        The number of lines above and below the table.
+        The number of lines above and below the table. ``footer=0`` keeps notes and totals.
     drop : int or list of int
         Lines to leave out, counted from 1.
     sheet : str or int
@@ -127,6 +128,8 @@ def read_table(
         frame = long_frame(columns, layout, keys, notation, gaps)
     else:
         frame = wide_frame(columns, layout, label_column, labels is None, aside, notation, gaps)
+        frame, totals = without_totals(frame) if footer is None else (frame, [])
+        notes += totals
     if skipped := layout.titles + comments + notes:
         frame.attrs["skipped"] = skipped
     if title is not None:

@@ -36,7 +36,7 @@ def wide_frame(
     first = min(columns)
     if find_labels and first not in text:
         name = names[first] if layout.names else None
-        if columns[first].dtype == object and gives_labels(columns[first], name):
+        if columns[first].dtype == object and gives_labels(columns[first][~blank], name):
             labels = first
     typed = [j for j, column in columns.items() if column.dtype == object and j != labels]
     guessed = [j for j in typed if j not in text and converter.is_text(columns[j])]

@@ -48,7 +48,7 @@ def describe(frame: pd.DataFrame) -> str:
     if sheet := frame.attrs.get("sheet"):
         parts.append(f"sheet {sheet!r}")
     if skipped := frame.attrs.get("skipped"):
-        parts.append(f"skipped as titles or notes: {preview(skipped, 3)}")
+        parts.append(f"skipped as titles, notes or totals: {preview(skipped, 3)}")
     if p == 1 and len(annotations.columns) and frame.index.has_duplicates:
         parts.append("if each line holds one value, read it with long= (--long)")
     return "; ".join(parts)
