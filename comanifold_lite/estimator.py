@@ -43,7 +43,7 @@ class CoManifold(BaseEstimator):
         A negative α favors fine scales, and a positive one coarse scales.
     n_neighbors : int
         Neighbors of each item in the two graphs, capped at the size of the axis.
-    metric : {"anchored", "slides"}
+    metric : {"guided", "anchored", "slides"}
         See `sweep`. ``metric="slides", bandwidth="median"`` is the method as published.
     bandwidth : str or float
         The kernel of the diffusion map. See `diffusion_map`.
@@ -77,7 +77,7 @@ class CoManifold(BaseEstimator):
         *,
         alpha: float = -0.5,
         n_neighbors: int = 10,
-        metric: str = "anchored",
+        metric: str = "guided",
         bandwidth: str | float = BANDWIDTH,
         standardize: str | None = None,
         progress: bool = True,

@@ -44,7 +44,7 @@ def test_results_are_labeled_when_x_is(model):
 
 @pytest.mark.parametrize("params", [{}, {"metric": "slides", "bandwidth": "median"}])
 def test_a_fit_is_the_three_public_steps(params):
-    D = cl.sweep(X, metric=params.get("metric", "anchored")).row_distances(0.3)
+    D = cl.sweep(X, metric=params.get("metric", "guided")).row_distances(0.3)
     psi = cl.diffusion_map(D, 2, *list(params.values())[1:]).coordinates
     np.testing.assert_array_equal(cl.CoManifold(2, alpha=0.3, **params).fit_transform(X), psi)
 

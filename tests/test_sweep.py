@@ -20,18 +20,19 @@ X = cl.hide(7 + 3 * cl.datasets.checkerboard(70, 30).data.to_numpy(), 0.4)
 def naive(sweep, X, alpha, axis):
     total, weights = 0, 0
     for (l, k), scale in sweep.scales.items():
-        filled = np.moveaxis(np.where(np.isnan(X), scale.U, X), axis, 0)
+        filled = np.moveaxis(np.where(np.isnan(X), scale.U + sweep.pull(axis), X), axis, 0)
         weight = (sweep.gamma_r[l] * sweep.gamma_c[k]) ** alpha
         total, weights = total + weight * cdist(filled, filled), weights + weight
     return total if sweep.metric == "slides" else total / weights
 
 
 @pytest.mark.parametrize("stored", [0, 10**9])
-@pytest.mark.parametrize("kind", ["slides", "anchored"])
+@pytest.mark.parametrize("kind", ["slides", "anchored", "guided"])
 @pytest.mark.parametrize("data", [X, np.nan_to_num(X)], ids=["gaps", "complete"])
 def test_the_metric_is_the_naive_sum(data, kind, stored, monkeypatch):
     monkeypatch.setattr(metric, "MOST_STORED", stored)
     sweep = cl.sweep(data, metric=kind)
+    assert sweep.pull(0).any() == (kind == "guided" and data is X)
     for alpha in -2, -0.5, 0, 1:
         rows, columns = sweep.row_distances(alpha), sweep.column_distances(alpha)
         np.testing.assert_allclose(rows, naive(sweep, data, alpha, 0), rtol=1e-4)
@@ -99,3 +100,13 @@ def test_hide_takes_a_share_of_the_observed_and_more_hides_a_superset(a, b, seed
     gaps = np.isnan(X)
     assert (gaps <= fewer).all() and (fewer <= more).all()
     assert more.sum() - gaps.sum() == round(max(a, b) * (~gaps).sum())
+
+
+def test_the_pull_brings_the_gaps_of_many_small_clusters_closer_to_the_truth():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(size=(8, 8))[np.arange(400) % 8]
+    data = cl.hide(truth + rng.normal(0, 0.2, truth.shape), 0.5)
+    data, truth = (M[~np.isnan(data).all(axis=1)] for M in (data, truth))
+    start, pull, gaps = cl.low_rank_fill(data), cl.sweep(data).pull(0), np.isnan(data)
+    assert not pull[~gaps].any()
+    assert np.std((start + pull - truth)[gaps]) < 0.8 * np.std((start - truth)[gaps])

@@ -23,7 +23,7 @@ from .nlpca import nlpca
 Method = Callable[[Any, int], np.ndarray]
 
 
-def comanifold(X: Any, k: int, metric: str = "anchored", bandwidth: str = BANDWIDTH) -> np.ndarray:
+def comanifold(X: Any, k: int, metric: str = "guided", bandwidth: str = BANDWIDTH) -> np.ndarray:
     """`CoManifold`'s row embedding, without the time for its columns."""
     return diffusion_map(sweep(X, metric=metric).row_distances(), k, bandwidth).coordinates
 
@@ -60,7 +60,8 @@ def knn_phate(X: Any, k: int) -> np.ndarray:
 METHODS: dict[str, Method] = {
     "co-manifold": comanifold,
     "co-manifold as published": partial(comanifold, metric="slides", bandwidth="median"),
-    "co-manifold, no anchor": partial(comanifold, metric="slides"),
+    "co-manifold, slides' metric": partial(comanifold, metric="slides"),
+    "co-manifold, anchored metric": partial(comanifold, metric="anchored"),
     "co-manifold, local kernel": partial(comanifold, bandwidth="local"),
     "DM-missing": dm_missing,
     "NLPCA": nlpca,

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from ..inputs import as_matrix
+from .mixture import mixture_fit
 from .runtime import check_stop, kernel, serial_blas
 
 RANK = 12
@@ -15,19 +16,38 @@ FAR = 5  # what is this many times larger than its peers is an outlier
 
 
 @serial_blas()
-def low_rank_fill(X: Any, stop: threading.Event | None = None) -> np.ndarray:
+def low_rank_fill(X: Any) -> np.ndarray:
     """Return X with its gaps filled from a fit of rank at most 12 to the observed entries."""
     X = as_matrix(X)
-    gaps = np.isnan(X)
-    if gaps.all():
+    if np.isnan(X).all():
         raise ValueError("Nothing is observed: every entry of X is missing.")
-    if not gaps.any():
-        return X
-    center = np.median(X[~gaps])
-    Y, units = _tamed(np.where(gaps, 0, X - center), ~gaps)
-    tall = X.shape[0] >= X.shape[1]
-    fit = _factorize(Y, 1.0 - gaps, stop) if tall else _factorize(Y.T, 1.0 - gaps.T, stop).T
-    return np.where(gaps, center + units * fit, X)
+    return Start(X).filled
+
+
+class Start:
+    """`filled` is X with its gaps guessed, and `tame` is the same in the units of `_tamed`."""
+
+    def __init__(self, X: np.ndarray, stop: threading.Event | None = None) -> None:
+        self.filled, self.gaps = X, np.isnan(X)
+        if self.gaps.any():
+            center, mask = np.median(X[~self.gaps]), 1.0 - self.gaps
+            Y, self.units = _tamed(np.where(self.gaps, 0, X - center), mask)
+            tall = X.shape[0] >= X.shape[1]
+            fit, self.noise = _factorize(Y, mask, stop) if tall else _factorize(Y.T, mask.T, stop)
+            self.tame = np.where(self.gaps, fit if tall else fit.T, Y)
+            self.filled = np.where(self.gaps, center + self.units * self.tame, X)
+
+    def pull(self, axis: int) -> np.ndarray:
+        """What moves each gap from this guess toward a mixture of the rows (or of the columns).
+
+        It goes all the way unless the mixture leaves over twice the noise, as on a smooth surface.
+        """
+        if not self.gaps.any():
+            return np.zeros(self.gaps.shape, np.float32)
+        F, gaps = (self.tame.T, self.gaps.T) if axis else (self.tame, self.gaps)
+        fit, noise = mixture_fit(F, ~gaps)
+        pull = min(2 * self.noise / noise, 1) * gaps * (fit - F)
+        return (self.units * (pull.T if axis else pull)).astype(np.float32)
 
 
 def _tamed(Y: np.ndarray, observed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -51,8 +71,8 @@ def _tamed(Y: np.ndarray, observed: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return Y / units, units
 
 
-def _factorize(Y: np.ndarray, mask: np.ndarray, stop: threading.Event | None) -> np.ndarray:
-    """Variational Bayes for Y_ij = a_i · b_j + noise, where `mask` is 1. Returns the mean of AᵀB.
+def _factorize(Y: np.ndarray, mask: np.ndarray, stop: threading.Event | None) -> tuple:
+    """Variational Bayes for Y_ij = a_i · b_j + noise, where `mask` is 1. Returns AᵀB and the noise.
 
     The a_i have one Gaussian prior and the b_j another. Both priors and the noise are learned,
     which shrinks away the factors that the data do not support, so nothing needs tuning.
@@ -70,7 +90,7 @@ def _factorize(Y: np.ndarray, mask: np.ndarray, stop: threading.Event | None) ->
         A, AA, prior_a, _ = _posterior(Y.T, mask.T, B, BB, noise, prior_a)
         B, BB, prior_b, error = _posterior(Y, mask, A, AA, noise, prior_b)
         noise = max((total + error) / count, 1e-6)
-    return A.T @ B
+    return A.T @ B, noise
 
 
 def _posterior(

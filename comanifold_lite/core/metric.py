@@ -18,8 +18,8 @@ class Metric:
     and new weights then cost one pass over them. Pairs j < i are kept in one flat array.
     """
 
-    def __init__(self, scales: dict[tuple[int, int], Any], axis: int) -> None:
-        self.scales, self.axis = scales, axis
+    def __init__(self, scales: dict[tuple[int, int], Any], axis: int, pull: np.ndarray) -> None:
+        self.scales, self.axis, self.pull = scales, axis, pull
         self.levels: np.ndarray | None = None
 
     @serial_blas()
@@ -47,7 +47,11 @@ class Metric:
         X = ((first.X.T if self.axis else first.X)[np.ix_(*kept)] - first.center) / first.unit
         U = (first.U.T if self.axis else first.U)[np.ix_(*kept)]
         middle = (np.median(U, axis=0) - first.center) / first.unit
-        gaps, Y = np.isnan(X), np.ascontiguousarray(np.nan_to_num(X - middle), np.float32)
+        gaps, pull = np.isnan(X), self.pull.T if self.axis else self.pull
+        seen: dict[bytes, int] = {}  # equal rows follow the first of them, past any rounding
+        rows = np.where(gaps, np.inf, X + 0.0)
+        twins = np.array([seen.setdefault(row.tobytes(), i) for i, row in enumerate(rows)])
+        Y = np.ascontiguousarray(np.where(gaps, pull, X - middle)[twins], np.float32)
         shared = np.ascontiguousarray(gaps), Y, middle.astype(np.float32)
         sums = np.zeros((slots.max() + 1, len(X) * (len(X) - 1) // 2), np.float32)
         hands = _strips(len(X))
@@ -57,7 +61,7 @@ class Metric:
                 team.tick(strips is hands[0])
                 r, c = (scale.row_labels, scale.column_labels)[::flip]
                 blocks = transposed(scale.blocks) if self.axis else scale.blocks
-                Z = _filled(*shared, blocks, r[kept[0]], c[kept[1]])
+                Z = _filled(*shared, blocks, r[kept[0]][twins], c[kept[1]])
                 _add_distances(Z, strips, shares[l + k], sums[slots[l + k]])
 
         label = f"{('row', 'column')[self.axis]} distances" * progress
@@ -113,7 +117,7 @@ def _filled(
     r: np.ndarray,
     c: np.ndarray,
 ) -> np.ndarray:
-    """X̃ less a central row, where Y is X less that row, with zeros in its gaps."""
+    """X̃ less a central row, where Y is X less that row, with the pull in its gaps."""
     rows = np.empty((len(blocks), len(c)), np.float32)
     for g in range(len(blocks)):
         for j in range(len(c)):

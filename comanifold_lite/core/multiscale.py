@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -12,12 +12,12 @@ import numpy as np
 from ..inputs import as_matrix, check_count, check_observed
 from .blocks import Blocks, uncontracted, value
 from .graphs import neighbor_graph
-from .lowrank import low_rank_fill
+from .lowrank import Start
 from .metric import Metric
 from .quadratic import quadratic_step
 from .runtime import ConvergenceWarning, Team, serial_blas
 
-ANCHOR = {"anchored": 0.1, "slides": 0.0}
+ANCHOR = {"guided": 0.1, "anchored": 0.1, "slides": 0.0}  # τ, for each metric
 TOLERANCE, MAX_STEPS = 1e-2, 200  # for the MM steps at one scale
 MAX_LEVELS = 100
 
@@ -56,7 +56,7 @@ class Sweep:
     gamma_c: np.ndarray
     scales: dict[tuple[int, int], Scale]
     metric: str
-    _metrics: dict[int, Metric] = field(default_factory=dict)
+    _metrics: tuple[Metric, Metric]
 
     def at(self, l: int, k: int) -> Scale:
         """Look up a scale. Past the k at which the columns are one cluster, nothing changes."""
@@ -73,8 +73,6 @@ class Sweep:
         Unless the metric is "slides", the weights are scaled to sum to 1, so d is in X's units.
         """
         check_alpha(alpha)
-        if axis not in self._metrics:
-            self._metrics[axis] = Metric(self.scales, axis)
         levels = np.array([l + k for l, k in self.scales])
         logs = alpha * (np.log(self.gamma_r[0]) + np.log(self.gamma_c[0]))
         logs = logs + alpha * np.log(2) * np.arange(levels.max() + 1)
@@ -82,6 +80,13 @@ class Sweep:
         total = weights[levels].sum()
         factor = total * np.exp(logs.max()) if self.metric == "slides" else 1.0
         return self._metrics[axis](weights / total, factor, stop, progress)
+
+    def pull(self, axis: int) -> np.ndarray:
+        """What the metric of the rows (0) or columns (1) adds to each X̃. It is 0 off the gaps."""
+        first = self.scales[0, 0]
+        pull = np.zeros(first.X.shape)
+        pull[np.ix_(first.row_labels >= 0, first.column_labels >= 0)] = self._metrics[axis].pull
+        return first.unit * pull
 
     def row_distances(self, alpha: float = -0.5) -> np.ndarray:
         return self.distances(0, alpha)
@@ -101,14 +106,14 @@ def check_alpha(alpha: Any) -> None:
 def check_options(n_neighbors: Any, metric: Any) -> None:
     check_count("n_neighbors", n_neighbors)
     if metric not in list(ANCHOR):
-        raise ValueError(f"metric must be 'anchored' or 'slides', not {metric!r}.")
+        raise ValueError(f"metric must be 'guided', 'anchored' or 'slides', not {metric!r}.")
 
 
 @serial_blas()
 def sweep(
     X: Any,
     n_neighbors: int = 10,
-    metric: str = "anchored",
+    metric: str = "guided",
     stop: threading.Event | None = None,
     progress: bool = False,
 ) -> Sweep:
@@ -121,9 +126,10 @@ def sweep(
         NaN is a gap.
     n_neighbors : int
         For the two graphs, which are built from `low_rank_fill`.
-    metric : {"anchored", "slides"}
+    metric : {"guided", "anchored", "slides"}
         "slides" minimizes F itself. "anchored" adds ½ τ ‖P_Θᶜ(U − low-rank fill)‖², with τ = 0.1,
-        so that at fine scales the gaps are not set by the penalty alone.
+        so that at fine scales the gaps are not set by the penalty alone. "guided" does that too,
+        and adds `Sweep.pull` to every X̃ before measuring it.
     stop : threading.Event, optional
         Set it from another thread to raise `concurrent.futures.CancelledError`.
     progress : bool
@@ -145,12 +151,14 @@ def sweep(
                 return
 
     with Team(stop, "co-clustering" * progress) as team:
-        start = low_rank_fill(Y, stop)
+        guess = Start(Y, stop)
+        start = guess.filled
         graph = partial(neighbor_graph, n_neighbors=n_neighbors)
         edges = tuple(team.map(graph, [start, start.T]))
         V = uncontracted(Y, np.ascontiguousarray(start, np.float32), edges, ANCHOR[metric])
         first = [_first_gamma(axis.z, V.W.mean()) for axis in (V.rows, V.columns)]
         gammas = np.outer(first, 2.0 ** np.arange(MAX_LEVELS)) * unit**1.5  # in X's own units
+        pulls = [team.submit(guess.pull, axis) for axis in (0, 1) if metric == "guided"]
         tasks = []
         for l in range(MAX_LEVELS):
             V = _settle(V, first[0] * 2**l, first[1], team)
@@ -159,8 +167,11 @@ def sweep(
                 break
         for task in tasks:
             task.result()
+        shifts = [pull.result() for pull in pulls] or [np.broadcast_to(0.0, Y.shape)] * 2
+    scales = dict(sorted(scales.items()))
     L, K = np.max(list(scales), axis=0) + 1
-    return Sweep(gammas[0, :L], gammas[1, :K], dict(sorted(scales.items())), metric)
+    metrics = Metric(scales, 0, shifts[0]), Metric(scales, 1, shifts[1])
+    return Sweep(gammas[0, :L], gammas[1, :K], scales, metric, metrics)
 
 
 def _standardized(X: np.ndarray) -> tuple[np.ndarray, float, float]:
