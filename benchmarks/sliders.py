@@ -14,10 +14,12 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from .timing import Row
+
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "browser"))
 lab = import_module("lab")  # the driver that the browser tests use
 
-MOVES = 15
+MOVES = 11
 SLIDERS = {"γ": "γ rows", "α": "α", "missing-fraction": "missing"}
 OURS = "import comanifold_lite as cl\ncl.widgets.tour(data={data!r})"
 RIVAL = """
@@ -87,8 +89,7 @@ def move(page: Page, cell: int, label: str, key: str) -> float:
     return page.evaluate("window.elapsed")
 
 
-def run() -> Iterator[tuple[str, str, float, float]]:
-    """Yield (case, rival, our seconds, the rival's seconds)."""
+def run() -> Iterator[Row]:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as name:
         if (path := lab.chromium(playwright)) is None:
             raise RuntimeError("No Chromium found. Run: python -m playwright install chromium")
@@ -108,9 +109,5 @@ def run() -> Iterator[tuple[str, str, float, float]]:
                         keys = [("ArrowLeft", "ArrowRight")[i % 2] for i in range(2 + MOVES)]
                         times = [[move(page, cell, label, key) for cell in (0, 1)] for key in keys]
                         ours, rival = map(statistics.median, zip(*times[2:], strict=True))
-                        yield f"{slider} slider, {data}", "interact, inline", ours, rival
-
-
-if __name__ == "__main__":
-    for case, rival_name, our_time, rival_time in run():
-        print(f"{case}: {our_time:.3f} s; {rival_name}: {rival_time:.3f} s")
+                        target = 2 if label == "missing" else 5
+                        yield Row(f"{slider} slider, {data}", ours, "interact", rival, target)

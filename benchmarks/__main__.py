@@ -1,0 +1,45 @@
+"""Print each benchmark as rows of a Markdown table."""
+
+import argparse
+import os
+import platform
+from importlib import import_module
+
+from .timing import Row
+
+NAMES = "fit", "convex", "diffusion", "sliders", "startup", "reading", "inside", "scale", "lessons"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def line(row: Row) -> str:
+    ratio = "" if row.ratio is None else f"{row.ratio:.{1 + (row.ratio < 1)}f}×"
+    target = ""
+    if row.target is not None and row.ratio is not None:
+        target = f"{row.target:.2g}×" + ("" if row.ratio >= row.target else " **missed**")
+    cells = row.case, duration(row.ours), row.rival, duration(row.theirs), ratio, target, row.note
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; by default, all")
+    names = parser.parse_args().names or NAMES
+    if unknown := set(names) - set(NAMES):
+        parser.error(f"there is no benchmark {min(unknown)!r}")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| case | ours | beside | its time | ratio | target | note |\n" + "| --- " * 7 + "|")
+    for name in names:
+        try:
+            for row in import_module(f"{__package__}.{name}").run():
+                print(line(row), flush=True)
+        except ModuleNotFoundError as error:
+            print(f'| {name} | | | | | | needs {error.name}: pip install ".[test,rivals]" |')
+
+
+if __name__ == "__main__":
+    main()
