@@ -17,6 +17,7 @@ from .annotated import annotate, as_frame, is_anndata
 from .core.diffusion import BANDWIDTH, check_bandwidth, diffusion_map
 from .core.metric import euclidean
 from .core.multiscale import Sweep, check_alpha, check_options, sweep
+from .core.runtime import serial_blas
 from .holdout import HoldOut, hold_out
 from .inputs import check_count, check_observed
 from .standardize import Scaling
@@ -266,6 +267,7 @@ class CoManifold(BaseEstimator):
                 "fewer than its rows or columns that hold a value."
             )
 
+    @serial_blas()
     def _embed(self, stop: threading.Event | None = None) -> None:
         """Steps 2 and 3, on both axes."""
         names = [f"coordinate_{i + 1}" for i in range(self.n_components)]

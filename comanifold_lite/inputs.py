@@ -96,32 +96,6 @@ def check_observed(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rows, columns
 
 
-def check_distances(D: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Return a distance matrix, uncopied if it can be, and the items that are not all NaN."""
-    D = np.asarray(D)
-    if D.ndim != 2 or D.shape[0] != D.shape[1] or len(D) < 2 or D.dtype.kind not in "biuf":
-        raise ValueError(
-            "D must be a square matrix of the distances between at least 2 items, but it holds "
-            f"{D.dtype} in the shape {D.shape}. To embed a table, use CoManifold."
-        )
-    D = D if D.dtype in (np.float32, np.float64) else D.astype(float)
-    kept = np.arange(len(D))
-    if np.isnan(D.min()):
-        kept = np.flatnonzero([np.count_nonzero(~np.isnan(row)) > 1 for row in D])
-    for first in range(0, len(kept), 128):
-        items = kept[first : first + 128]
-        if len(kept) == len(D):  # the part up to the diagonal, and its mirror image
-            end = first + 128
-            part, mirror = D[first:end, :end], D[:end, first:end].T
-        else:
-            part, mirror = D[np.ix_(items, kept)], D[np.ix_(kept, items)].T
-        if not 0 <= part.min() <= (top := part.max()) < np.inf:
-            raise ValueError("D holds a negative, infinite or missing distance.")
-        if not np.abs(part - mirror).max() <= 1e-5 * top or D[items, items].max() > 1e-5 * top:
-            raise ValueError("D must be symmetric, with zeros on its diagonal.")
-    return D, kept
-
-
 def hide(X: Any, fraction: float, random_state: Any = 0) -> Any:
     """Return a copy of X with a share of its observed entries replaced by NaN.
 

@@ -46,7 +46,7 @@ def test_results_are_labeled_when_x_is(model):
 def test_a_fit_is_the_three_public_steps(params):
     D = cl.sweep(X, metric=params.get("metric", "guided")).row_distances(0.3)
     psi = cl.diffusion_map(D, 2, *list(params.values())[1:]).coordinates
-    np.testing.assert_array_equal(cl.CoManifold(2, alpha=0.3, **params).fit_transform(X), psi)
+    np.testing.assert_allclose(cl.CoManifold(2, alpha=0.3, **params).fit_transform(X), psi, 1e-9)
 
 
 def test_scikit_learns_conventions(model):

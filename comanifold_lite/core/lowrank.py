@@ -102,7 +102,8 @@ def _posterior(
     """
     r, p = len(A), Y.shape[1]
     mean, inverse = prior[0], np.linalg.inv(prior[1])
-    gram, projection = (AA.reshape(r * r, -1) @ mask).reshape(r, r, p), A @ Y
+    half, gram, projection = np.tri(r, dtype=bool).nonzero(), np.empty((r, r, p)), A @ Y
+    gram[half] = gram[half[::-1]] = AA[half] @ mask
     S = _invert(gram / noise + inverse[:, :, None])
     B = np.einsum("abj,bj->aj", S, projection / noise + (inverse @ mean)[:, None])
     BB = S + B[:, None] * B

@@ -1,6 +1,7 @@
 """Step 2: add up the distances between the filled rows, over the scales of a sweep."""
 
 import threading
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from .graphs import transposed
 from .runtime import THREADS, Team, kernel, precision, serial_blas
 
+HEIGHT = 64  # rows in a strip
 MOST_STORED = 75_000_000  # distances, at 4 bytes each
 
 
@@ -15,7 +17,7 @@ class Metric:
     """d(i, j) = Σ weights[l + k] ‖X̃_i − X̃_j‖, along one axis.
 
     Scales with equal l + k share a weight. While they fit, the sums for each l + k are stored,
-    and new weights then cost one pass over them. Pairs j < i are kept in one flat array.
+    and new weights then cost one pass over them. Pairs are kept in strips: see `_strip`.
     """
 
     def __init__(self, scales: dict[tuple[int, int], Any], axis: int, pull: np.ndarray) -> None:
@@ -30,7 +32,7 @@ class Metric:
         kept = (first.row_labels, first.column_labels)[self.axis] >= 0
         if not np.isnan(first.X).any():  # every X̃ is X
             return factor * euclidean(first.X.T if self.axis else first.X)
-        if len(weights) * kept.sum() ** 2 // 2 > MOST_STORED:
+        if len(weights) * _size(kept.sum()) > MOST_STORED:
             pairs = self._sums(0 * np.arange(len(shares)), shares, stop, progress)[0]
         else:
             if self.levels is None:
@@ -53,20 +55,23 @@ class Metric:
         twins = np.array([seen.setdefault(row.tobytes(), i) for i, row in enumerate(rows)])
         Y = np.ascontiguousarray(np.where(gaps, pull, X - middle)[twins], np.float32)
         shared = np.ascontiguousarray(gaps), Y, middle.astype(np.float32)
-        sums = np.zeros((slots.max() + 1, len(X) * (len(X) - 1) // 2), np.float32)
-        hands = _strips(len(X))
+        sums = np.zeros((slots.max() + 1, _size(len(X))), np.float32)
+        # No two jobs add to the same place: each takes one slot, or some rows of the only slot.
+        hands = _deal(len(X), THREADS if len(sums) == 1 else 1)
 
-        def add(strips: np.ndarray) -> None:
+        def add(slot: int, strips: np.ndarray) -> None:
             for (l, k), scale in self.scales.items():
-                team.tick(strips is hands[0])
-                r, c = (scale.row_labels, scale.column_labels)[::flip]
-                blocks = transposed(scale.blocks) if self.axis else scale.blocks
-                Z = _filled(*shared, blocks, r[kept[0]][twins], c[kept[1]])
-                _add_distances(Z, strips, shares[l + k], sums[slots[l + k]])
+                if slots[l + k] == slot:
+                    team.tick(strips is hands[0])
+                    r, c = (scale.row_labels, scale.column_labels)[::flip]
+                    blocks = transposed(scale.blocks) if self.axis else scale.blocks
+                    Z = _filled(*shared, blocks, r[kept[0]][twins], c[kept[1]])
+                    _add_distances(Z, strips, shares[l + k], sums[slot])
 
         label = f"{('row', 'column')[self.axis]} distances" * progress
         with Team(stop, label, len(self.scales)) as team:
-            list(team.map(add, hands))
+            for job in [team.submit(add, *job) for job in product(range(len(sums)), hands)]:
+                job.result()
         return sums
 
 
@@ -76,19 +81,21 @@ def euclidean(X: np.ndarray) -> np.ndarray:
     Z = X - np.median(X, axis=0)
     unit = np.abs(Z).max() or 1.0
     Z = np.ascontiguousarray(Z / unit, np.float32)
-    pairs = np.zeros(len(X) * (len(X) - 1) // 2, np.float32)
+    pairs = np.zeros(_size(len(X)), np.float32)
     with Team() as team:
-        list(team.map(lambda s: _add_distances(Z, s, np.float32(1), pairs), _strips(len(X))))
+        list(team.map(lambda s: _add_distances(Z, s, np.float32(1), pairs), _deal(len(X), THREADS)))
     return _square(pairs, np.ones(len(X), bool), unit)
 
 
-def _strips(n: int) -> list[np.ndarray]:
-    """Ranges of rows (begin, end), dealt to the threads back and forth to even out their work."""
-    ends = np.linspace(0, n, 1 + max(n // 256 + 1, min(n // 24, 4))).astype(int)
-    strips = np.column_stack([ends[:-1], ends[1:]])[::-1]
-    turns = np.arange(len(strips)) % (2 * THREADS)
-    owners = np.minimum(turns, 2 * THREADS - 1 - turns)
-    return [strips[owners == owner] for owner in np.unique(owners)]
+def _size(n: int) -> int:
+    strips = -(-n // HEIGHT)
+    return HEIGHT**2 * strips * (strips + 1) // 2
+
+
+def _deal(n: int, hands: int) -> list[np.ndarray]:
+    """The first row of each strip, dealt out in turn."""
+    begins = np.arange(0, n, HEIGHT)
+    return [begins[hand::hands].copy() for hand in range(min(hands, len(begins)))]
 
 
 def _square(pairs: np.ndarray, kept: np.ndarray, factor: float) -> np.ndarray:
@@ -100,12 +107,19 @@ def _square(pairs: np.ndarray, kept: np.ndarray, factor: float) -> np.ndarray:
 
 
 @kernel
+def _strip(pairs: np.ndarray, begin: int) -> np.ndarray:
+    """The part whose entry [j, h] is for the rows j and begin + h, with j < begin + HEIGHT."""
+    start, end = begin * (begin + HEIGHT) // 2, begin + HEIGHT
+    return pairs[start : start + end * HEIGHT].reshape(end, HEIGHT)
+
+
+@kernel
 def _unpack(pairs: np.ndarray, items: np.ndarray, factor: float, D: np.ndarray) -> None:
-    for first in range(0, len(items), 16):  # a few rows at a time, for the cache's sake
-        last = min(first + 16, len(items))
-        for j in range(last):
-            for i in range(max(first, j + 1), last):
-                D[items[i], items[j]] = D[items[j], items[i]] = factor * pairs[i * (i - 1) // 2 + j]
+    for begin in range(0, len(items), HEIGHT):
+        strip, end = _strip(pairs, begin), min(begin + HEIGHT, len(items))
+        for j in range(end):
+            for i in range(max(begin, j + 1), end):
+                D[items[i], items[j]] = D[items[j], items[i]] = factor * strip[j, i - begin]
 
 
 @kernel
@@ -140,19 +154,20 @@ def _add_distances(Z: np.ndarray, strips: np.ndarray, share: float, pairs: np.nd
         for c in range(Z.shape[1]):
             total += Z[i, c] * Z[i, c]
         squares[i] = total
-    for begin, end in strips:
-        gram = Z[begin:end] @ Z[:end].T
-        for i in range(begin, end):
-            d, close = gram[i - begin], 0
-            for j in range(i):
-                d[j] = squares[i] + squares[j] - two * d[j]
-                close += d[j] < little * squares[i]
-            for j in range(i if close else 0):
-                if d[j] < little * squares[i]:
+    for begin in strips:
+        end = min(begin + HEIGHT, len(Z))
+        d, strip, ours = Z[:end] @ Z[begin:end].T, _strip(pairs, begin), squares[begin:end]
+        for j in range(end):
+            limit, close = little * squares[j], np.int32(0)
+            for h in range(len(ours)):
+                d[j, h] = squares[j] + ours[h] - two * d[j, h]
+                close |= d[j, h] < limit
+            for h in range(len(ours) if close else 0):
+                if d[j, h] < limit:
                     total = zero
                     for c in range(Z.shape[1]):
-                        total += (Z[i, c] - Z[j, c]) ** 2
-                    d[j] = total
-            target = pairs[i * (i - 1) // 2 :]
-            for j in range(i):
-                target[j] += share * np.sqrt(d[j])
+                        total += (Z[j, c] - Z[begin + h, c]) ** 2
+                    d[j, h] = total
+        for j in range(end):
+            for h in range(len(ours)):
+                strip[j, h] += share * np.sqrt(d[j, h])

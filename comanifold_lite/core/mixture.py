@@ -6,7 +6,7 @@ A mixture shrinks it toward the clusters that it could belong to.
 
 import numpy as np
 
-CLUSTERS, RUNS, STEPS = 20, 8, 6
+CLUSTERS, RUNS, STEPS = 20, 6, 5
 PRIOR = 2  # each center starts with this many observations of its rows' filled values
 
 

@@ -101,3 +101,10 @@ class Team(ThreadPoolExecutor):
         self._leaving.set()
         self.shutdown(cancel_futures=True)
         self._bar.close()
+
+
+def by_rows(job: Callable[[slice], Any], n: int) -> None:
+    """Work through an n × n matrix a few rows at a time, on threads if it is large."""
+    parts = [slice(first, first + 64) for first in range(0, n, 64)]
+    with ThreadPoolExecutor(THREADS) as pool:
+        list((pool.map if n > 1000 else map)(job, parts))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import sys
+import warnings
 from contextlib import suppress
 from typing import Any
 
@@ -42,14 +43,9 @@ def _is_odd(cell: str) -> bool:
 
 def _parse(body: bytes, sep: str, as_typed: set[int], decimal: str | None) -> dict[int, np.ndarray]:
     def read(**settings: Any) -> pd.DataFrame:
-        return pd.read_csv(
-            io.BytesIO(body),
-            sep=sep,
-            header=None,
-            skipinitialspace=True,
-            low_memory=False,
-            **settings,
-        )
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            stream = io.BytesIO(body)  # a column of mixed types is read again below
+            return pd.read_csv(stream, sep=sep, header=None, skipinitialspace=True, **settings)
 
     # The quick float parser keeps 17 digits and counts leading zeros among them.
     exact = len(body) < 1 << 20 or (b"0" * 8 in body and re.search(rb"[.,]0{8,}[1-9]", body))
@@ -60,10 +56,12 @@ def _parse(body: bytes, sep: str, as_typed: set[int], decimal: str | None) -> di
         keep_default_na=False,
         **({"float_precision": "round_trip"} if exact and decimal else {}),
     )
-    plain = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
-    columns = dict(zip(plain, frame[plain].to_numpy(float).T, strict=True))
-    columns |= {j: frame[j].to_numpy(object) for j in as_typed if j in frame}
-    if late := [j for j in frame if j not in columns]:
+    columns = {j: frame[j].to_numpy(object) for j in as_typed if j in frame}
+    others = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "iuf" or j in columns]
+    for j in others:  # in place: selecting the rest would copy it
+        del frame[j]
+    columns |= dict(zip(frame.columns.tolist(), frame.to_numpy(float).T, strict=True))
+    if late := [j for j in others if j not in columns]:
         again = read(usecols=late, dtype=object, na_filter=False)
         columns |= {j: again[j].to_numpy(object) for j in late}
     return columns
@@ -72,7 +70,8 @@ def _parse(body: bytes, sep: str, as_typed: set[int], decimal: str | None) -> di
 def _is_rectangle(body: bytes, sep: str, columns: dict[int, np.ndarray]) -> bool:
     """pandas refuses a long row but pads a short one, so count the separators."""
     text = "".join("".join(column) for column in columns.values() if column.dtype == object)
-    total = np.count_nonzero(np.frombuffer(body, np.uint8) == ord(sep))
+    pieces = np.array_split(np.frombuffer(body, np.uint8), 1 + len(body) // 500_000)
+    total = sum(np.count_nonzero(piece == ord(sep)) for piece in pieces)
     return "\n" not in text and total - text.count(sep) == len(columns[0]) * (len(columns) - 1)
 
 

@@ -15,6 +15,7 @@ GAPS = frozenset(
 )
 _CONSTANTS = {"true": "1", "false": "0", "inf": "inf", "infinity": "inf", "∞": "inf"}
 _PLAIN = str.maketrans("−–－＋．，’\xa0\u202f\u2009", "---+.,'   ")
+_SIMPLE = re.compile(r"-?\d+\.?\d*")
 _DRESSED = re.compile(
     r"(?P<open>\()?(?P<sign>[-+]?) ?(?P<before>[$€£¥₹]?) ?(?P<inner>-?)"
     r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.,])?)(?P<power>e[-+]?\d+)?"
@@ -36,6 +37,8 @@ def is_gap(cell: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def parse(cell: str, decimal: str, groups: str = ".,' ") -> tuple[float, str] | None:
     """Return the value and its unit sign, or None if the cell is no number in this notation."""
+    if decimal == "." and _SIMPLE.fullmatch(cell):
+        return float(cell), ""
     text = cell.strip().lower().translate(_PLAIN)
     if (word := text.lstrip("+-")) in _CONSTANTS:
         return float(("-" if text[0] == "-" else "") + _CONSTANTS[word]), ""

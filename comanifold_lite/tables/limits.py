@@ -29,13 +29,13 @@ def check_so_far(n: int, p: int, long: bool) -> None:
 
 def check_start(start: bytes, sep: str | None, long: bool) -> None:
     """Judge the first bytes of a text file. Only separators and line ends matter here."""
-    head = to_lines(start[: 1 << 20].replace(b"\0", b"").decode("ascii", "ignore"))
+    head = to_lines(start[: 1 << 20].replace(b"\0", b"").decode("ascii", "ignore").encode())
     sep = sep or find_separator(head)
     widths = sorted(len(cells) for _, cells in sample(head, sep)) or [0]
     p = widths[len(widths) // 2]
     try:
         check_so_far(start.count(b"\n" if b"\n" in start else b"\r"), p, long)
     except ValueError:  # a rough count: blank lines and quoted line breaks are not rows
-        lines = to_lines(start.replace(b"\0", b"").decode("ascii", "ignore"))
+        lines = to_lines(start.replace(b"\0", b"").decode("ascii", "ignore").encode())
         rows = (cells for _, cells in records(lines, sep) if not is_blank(cells))
         check_so_far(sum(1 for _ in rows), p, long)

@@ -95,7 +95,7 @@ def read_table(
         from .workbook import sheet_as_csv  # openpyxl is slow to import
 
         content, title = sheet_as_csv(data, sheet, notation.decimal or ".", long is not None)
-        data, sep = to_lines(content), ","
+        data, sep = to_lines(content.encode()), ","
     elif sheet is not None:
         raise ValueError(f"The file is not a workbook, so leave out {spell('sheet')}.")
     else:

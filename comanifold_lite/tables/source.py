@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -40,11 +41,12 @@ def read_bytes(source: Source, check_start: Callable[[bytes], None]) -> bytes:
         if packed:
             stream = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
         try:
-            data = stream.read(FIRST_LOOK)
-            while more := stream.read(len(data)):
+            size = FIRST_LOOK
+            while len(data := stream.read(size)) == size:
                 if not is_workbook(data):
                     check_start(data)
-                data += more
+                size *= 16
+                stream.seek(0)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"The gzip file is damaged or incomplete ({error}).") from None
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF-", b"\x89PNG", b"\x89HDF", b"PAR1\x15")):
@@ -59,11 +61,11 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def decode(data: bytes, encoding: str | None) -> str:
-    """Turn bytes into text."""
+def decode(data: bytes, encoding: str | None) -> bytes:
+    """Turn text in any encoding into UTF-8."""
     if encoding is not None:
         try:
-            return data.decode(encoding)
+            return data.decode(encoding).encode()
         except (LookupError, UnicodeError) as error:
             raise ValueError(f"{spell('encoding', encoding)} does not fit: {error}.") from None
     # A table is not prose, so scoring it as prose misleads: sample as little as possible.
@@ -80,12 +82,12 @@ def decode(data: bytes, encoding: str | None) -> str:
             "The file is not UTF-8, UTF-16 or Windows-1252 text. "
             f"Name its encoding with {spell('encoding')}."
         )
-    return str(match)
+    return data if match.encoding == "utf_8" else str(match).encode()
 
 
-def to_lines(text: str) -> bytes:
-    """Return UTF-8 with LF line ends. NUL, which would cut a cell short, becomes a space."""
-    data = text.lstrip("\ufeff").encode().replace(b"\0", b" ")
+def to_lines(data: bytes) -> bytes:
+    """Give UTF-8 text LF line ends. NUL, which would cut a cell short, becomes a space."""
+    data = data.removeprefix(BOM_UTF8).removeprefix(BOM_UTF8).replace(b"\0", b" ")
     if b"\r" in data:
         data = b"\n".join(data.splitlines())
     return data
