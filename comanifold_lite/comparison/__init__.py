@@ -1,6 +1,7 @@
 """The rival methods, and a study that scores any method as more of a matrix goes missing."""
 
 from .cases import CASES, Case, load_case
+from .curves import plot_curves
 from .methods import METHODS, available_methods
 from .runner import study
 from .scores import cluster_score, neighbor_recall
@@ -14,6 +15,7 @@ __all__ = [
     "cluster_score",
     "load_case",
     "neighbor_recall",
+    "plot_curves",
     "stored_results",
     "study",
     "summarize",

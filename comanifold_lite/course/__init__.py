@@ -1,5 +1,6 @@
-"""What the lessons need besides the method: exercise checks and student copies."""
+"""What the lessons need: exercise checks, patterns of gaps and student copies."""
 
 from .checks import CheckFailed, Exercise, check
+from .patterns import hide_by
 
-__all__ = ["CheckFailed", "Exercise", "check"]
+__all__ = ["CheckFailed", "Exercise", "check", "hide_by"]

@@ -27,12 +27,15 @@ class Views(Demo):
     - `row_colors`, `column_colors`: a Series, or None.
     """
 
-    def controls(self) -> dict[str, Any]:
+    def __init__(self, **settings: Any) -> None:
         self.maps: dict[str, LiveHeatmap] = {}
         self.dots: dict[str, LiveEmbedding] = {}
+        super().__init__(**settings)
+
+    def controls(self) -> dict[str, Any]:
         return {
-            "row_level": slider("γ rows", 0, 20, 6),
-            "column_level": slider("γ columns", 0, 20, 6),
+            "row_level": slider("γ rows", 0, 20, 4),
+            "column_level": slider("γ columns", 0, 20, 4),
             "alpha": alpha_slider(),
             "missing": missing_slider(),
         }

@@ -14,7 +14,7 @@ import pandas as pd
 
 from ...estimator import CoManifold
 from ...tables import read_table
-from ..controls import alpha_slider, checkbox, look, menu, slider
+from ..controls import checkbox, look, menu, slider
 from ..picture import DRAWING
 from ..views import Pair
 from ..worker import Worker
@@ -70,7 +70,7 @@ class Explorer(LinkedViews):
         return self._given | {
             "row_level": views["row_level"],
             "column_level": views["column_level"],
-            "alpha": alpha_slider(),
+            "alpha": views["alpha"],
             "hide": slider("missing +", 0.0, 0.9, 0.0, 0.05, ".0%"),
             "standardize": menu("standardize", ["none", "columns", "rows"]),
             "row_color": menu("color rows", BUILT_IN),

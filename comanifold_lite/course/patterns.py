@@ -1,0 +1,35 @@
+"""Gaps that are not spread evenly, for the lessons."""
+
+from typing import Any
+
+import numpy as np
+
+from ..inputs import as_matrix, hide
+
+PATTERNS = "random", "uneven rows", "two batches", "largest values"
+
+
+def hide_by(X: Any, fraction: float, pattern: str, random_state: int = 0) -> np.ndarray:
+    """Hide a share of the entries of a complete matrix, in one of these patterns.
+
+    - "random": every entry is as likely to go as any other, as with `hide`.
+    - "uneven rows": some rows lose far more than others.
+    - "two batches": the even rows lose the left half first, and the odd rows the right half.
+    - "largest values": as when an instrument saturates.
+    """
+    if pattern not in PATTERNS:
+        raise ValueError(f"pattern must be one of {PATTERNS}, not {pattern!r}.")
+    X = as_matrix(X)
+    at_random = hide(X, fraction, random_state)
+    if pattern == "random":
+        return at_random
+    (n, p), rng = X.shape, np.random.default_rng(random_state)
+    luck = rng.random((n, p))
+    if pattern == "uneven rows":
+        risk = -luck / rng.uniform(0.05, 1, (n, 1))
+    elif pattern == "two batches":
+        risk = luck + ((np.arange(n)[:, None] % 2 == 0) == (np.arange(p) < p / 2)) * 0.9
+    else:
+        risk = X
+    X.flat[np.argsort(-risk, axis=None)[: np.isnan(at_random).sum()]] = np.nan
+    return X

@@ -1,0 +1,89 @@
+"""Lesson 05: one pair's distance at every scale, and the weights that α gives them."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ... import datasets
+from ...core.diffusion import diffusion_map
+from ..controls import alpha_slider, missing_slider
+from ..live import LiveEmbedding
+from ..views import Update
+from ._swept import Swept
+
+
+class OnePair(Swept):
+    """The settings are `alpha`, `missing` and `pair`, which a click on a sample changes."""
+
+    layout = [["samples", "across", "shares"]]
+    row_height = 3.9
+
+    def controls(self) -> dict[str, Any]:
+        self.table = datasets.lung100()
+        return {"alpha": alpha_slider(), "missing": missing_slider(), "pair": (0, 40)}
+
+    def whole(self) -> np.ndarray:
+        return self.table.data.to_numpy().T
+
+    def distances(self, sweep: Any, pair: tuple[int, int]) -> np.ndarray:
+        grid = np.full((len(sweep.gamma_r), len(sweep.gamma_c)), np.nan)
+        for place, scale in sweep.scales.items():
+            grid[place] = np.sqrt(np.nansum(np.subtract(*scale.filled[list(pair)]) ** 2))
+        return grid
+
+    def weights(self, sweep: Any, distances: np.ndarray, alpha: float) -> np.ndarray:
+        weights = np.outer(sweep.gamma_r, sweep.gamma_c) ** alpha + 0 * distances
+        return weights / np.nansum(weights)
+
+    def average(self, distances: np.ndarray, weights: np.ndarray) -> float:
+        return np.nansum(distances * weights)
+
+    def points(self, sweep: Any, alpha: float) -> np.ndarray:
+        return diffusion_map(sweep.row_distances(alpha), 2).coordinates
+
+    def samples(self, ax: Axes) -> Update:
+        subtypes = self.table.column_annotations["subtype"]
+        self.dots = LiveEmbedding(ax, 56, subtypes, title="samples: click two")
+        (link,) = ax.plot([], [], "o-", color="#222222", fillstyle="none", markersize=10)
+
+        def update(points: np.ndarray, pair: tuple[int, int]) -> Any:
+            dots = self.dots.show(points)
+            link.set_data(*self.dots.points[list(pair)].T)
+            return dots, link
+
+        return update
+
+    def across(self, ax: Axes) -> Update:
+        show = _grid(ax, "their distance at each scale", "viridis", 45)
+        return lambda distances: show(distances)
+
+    def shares(self, ax: Axes) -> Update:
+        show = _grid(ax, "each scale's share of the weight", "Oranges", 0.1)
+        return lambda weights: show(weights)
+
+    def click_samples(self, x: float, y: float) -> None:
+        i = self.nearest("samples", self.dots.points, x, y)
+        if i is not None and i != self["pair"][1]:
+            self.set(pair=(self["pair"][1], i))
+
+    def caption(self, whole: np.ndarray, pair: Any, distances: np.ndarray, average: float) -> str:
+        a, b = self.table.data.columns[list(pair)]
+        return (
+            f"{a} and {b}: {distances[0, 0]:.1f} apart at the finest scale, and "
+            f"{distances[-1][~np.isnan(distances[-1])][-1]:.1f} at the coarsest. Weighted mean: "
+            f"{average:.1f}. With no gaps: {np.linalg.norm(whole[pair[0]] - whole[pair[1]]):.1f}."
+        )
+
+
+def _grid(ax: Axes, title: str, colors: str, top: float) -> Update:
+    image = ax.imshow([[0]], colors, vmin=0, vmax=top, aspect="auto", interpolation="nearest")
+    ax.figure.colorbar(image, ax=ax, shrink=0.8, extend="max")
+    ax.set(title=title, xlabel="k (coarser columns →)", ylabel="l (← coarser rows)")
+    ax.locator_params(integer=True)
+
+    def show(values: np.ndarray) -> Any:
+        image.set(data=values, extent=(-0.5, values.shape[1] - 0.5, len(values) - 0.5, -0.5))
+        return image
+
+    return show
