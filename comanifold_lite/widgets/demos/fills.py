@@ -18,18 +18,25 @@ NAMES = "zero fill", "mean fill", "shared entries"
 
 
 class Fills(Demo):
-    """The settings are `missing` and `pattern`."""
+    """The settings are `data`, `missing` and `pattern`."""
 
     layout = [["zero", "mean", "shared"]]
 
     def controls(self) -> dict[str, Any]:
-        self.whole = datasets.helix().data.to_numpy()
-        self.true = squareform(euclidean(self.whole))
-        self.sample = np.random.default_rng(0).choice(len(self.true), 1500, replace=False)
-        return {"missing": missing_slider(0.0, 0.95), "pattern": menu("pattern", PATTERNS)}
+        return {
+            "data": menu("data", ["helix", "lung100 samples"]),
+            "missing": missing_slider(0.0, 0.95),
+            "pattern": menu("pattern", PATTERNS),
+        }
 
-    def X(self, missing: float, pattern: str) -> np.ndarray:
-        return hide_by(self.whole, missing, pattern)
+    def whole(self, data: str) -> np.ndarray:
+        return (datasets.helix().data if data == "helix" else datasets.lung100().data.T).to_numpy()
+
+    def true(self, whole: np.ndarray) -> np.ndarray:
+        return squareform(euclidean(whole))
+
+    def X(self, whole: np.ndarray, missing: float, pattern: str) -> np.ndarray:
+        return hide_by(whole, missing, pattern)
 
     def estimates(self, X: np.ndarray) -> list[np.ndarray]:
         means = np.nansum(X, axis=0) / np.maximum(np.sum(~np.isnan(X), axis=0), 1)
@@ -52,12 +59,13 @@ class Fills(Demo):
 
     def _scatter(self, ax: Axes, which: int) -> Update:
         ax.axline((0, 0), slope=1, color="#222222", linewidth=1)
-        ax.set(xlim=(0, 100), ylim=(0, 120), xlabel="true distance", ylabel="estimate")
+        ax.set(xlim=(0, 1.05), ylim=(0, 1.4), xlabel="true distance, as a share of the largest", ylabel="estimate")
         ax.set_title(NAMES[which])
         (dots,) = ax.plot([], [], ".", markersize=3, alpha=0.4, color=f"C{which}")
 
-        def update(estimates: list[np.ndarray]) -> Any:
-            dots.set_data(self.true[self.sample], estimates[which][self.sample])
+        def update(true: np.ndarray, estimates: list[np.ndarray]) -> Any:
+            some = slice(None, None, len(true) // 1500)
+            dots.set_data(true[some] / true.max(), estimates[which][some] / true.max())
             return dots
 
         return update

@@ -23,7 +23,7 @@ class Helix(Demo):
     def controls(self) -> dict[str, Any]:
         self.table = datasets.helix()
         return {
-            "row": slider("row", 0, 188, 30),
+            "row": slider("row", 0, 188, 90),
             "missing": missing_slider(0.0),
             "pattern": menu("pattern", PATTERNS),
         }
@@ -35,7 +35,8 @@ class Helix(Demo):
         y, z = self.table.row_coordinates, self.table.column_coordinates
         ax.plot(*y.T, color="#222222")
         ax.set(xticks=[], yticks=[], zticks=[], title="rows on a helix, columns on a plane")
-        ax.set_box_aspect((2, 4, 5), zoom=1.1)
+        ax.set_box_aspect((2.5, 5, 5), zoom=1.05)
+        ax.view_init(elev=25, azim=-15)
 
         def update(X: np.ndarray, row: int) -> None:
             seen = z[~np.isnan(X[row])]
