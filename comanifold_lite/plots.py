@@ -69,7 +69,7 @@ def embedding(
         raise ValueError(
             f"color has {len(color)} entries for {len(points)} items. Give one for each item."
         )
-    colors = PALETTE[0] if color is None else _colors(ax, pd.Series(color), categorical, legend)
+    colors = "#555555" if color is None else _colors(ax, pd.Series(color), categorical, legend)
     style: dict[str, Any] = {"depthshade": False} if dimensions == 3 else {}
     style["s"] = size or float(np.clip(4000 / len(points), 3, 28))
     ax.scatter(*points[:, :dimensions].T, **style, color=colors, linewidths=0)

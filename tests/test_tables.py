@@ -460,3 +460,17 @@ def test_downloaded_data():
     ratings, annotations = tables.split(read_table(food))
     assert_array_equal(ratings, pd.read_csv(food, encoding="mac_roman").iloc[:, 3:43])
     assert (ratings.index.name, annotations.shape[1]) == ("RespondentID", 7)
+
+
+@pytest.mark.parametrize("how", ["sum", "mean"])
+def test_totals_are_not_data(how):
+    table = REFERENCE.assign(Total=REFERENCE.agg(how, axis=1))
+    table.loc["Grand total"] = table.agg(how)
+    frame = read(table.round(2).to_csv())
+    assert_frame_equal(frame, REFERENCE)
+    assert "'Grand total', 'Total'" in tables.describe(frame)
+    assert read(table.to_csv(), footer=0).shape == (5, 5)
+
+
+def test_a_row_that_is_only_named_like_a_total_stays():
+    assert len(read(CLEAN.replace("São Paulo", "Total"))) == 4

@@ -138,6 +138,10 @@ def _recognize(
     best, most = None, 0
     for hint, mistake in exercise.mistakes.items():
         theirs = [_attempt(mistake, case) for case in copy.deepcopy(cases)]
+        if isinstance(results[0], Exception) and list(map(repr, results)) == list(
+            map(repr, theirs)
+        ):
+            return hint
         both = [i for i, r in enumerate(results) if None not in (_shape(r), _shape(theirs[i]))]
         explained = len(set(both) & set(wrong))
         if explained > most and all(exercise.agree(results[i], theirs[i]) for i in both):

@@ -86,4 +86,5 @@ def close(widget: ipw.Widget) -> None:
     for part in *getattr(widget, "children", ()), *parts:
         if isinstance(part, ipw.Widget):
             close(part)
+    widget.unobserve_all()
     widget.close()

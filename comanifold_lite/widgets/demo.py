@@ -63,7 +63,7 @@ class Demo:
         self._behind_slow = set().union(*map(self._steps.upstream, self._slow))
         self.picture = Picture(self.layout, self.three_d, self.row_height)
         self.canvas = Canvas(aspect=self.picture.aspect, panels=self.picture.describe(self))
-        self.canvas.on_msg(lambda _, message, buffers: self.receive(message))
+        self.canvas.on_msg(self._heard)
         self.widget = ipw.VBox(self.arrange())
         for name, widget in self.widgets.items():
             widget.observe(partial(self._moved, name), "value")
@@ -117,6 +117,7 @@ class Demo:
             self._worker.cancel()
             self._steps.results.clear()
             self.picture.panels.clear()
+            self.canvas.on_msg(self._heard, remove=True)
             controls.close(self.widget)
 
     def receive(self, message: dict[str, Any]) -> None:
@@ -138,6 +139,9 @@ class Demo:
                 self._send({})
             if message["gesture"] in ("hover", "drag", "turn"):
                 self.canvas.send({"tip": tip if isinstance(tip, str) else ""})
+
+    def _heard(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        self.receive(message)
 
     def _moved(self, name: str, change: Any) -> None:
         with DRAWING:

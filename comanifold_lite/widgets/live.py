@@ -12,8 +12,8 @@ from scipy.linalg import orthogonal_procrustes
 from .. import plots
 
 
-def align(new: ArrayLike, old: ArrayLike | None) -> np.ndarray:
-    """Rotate or reflect `new` to lie closest to `old`, which changes none of its distances."""
+def align(new: ArrayLike, old: ArrayLike | None, turn: bool = True) -> np.ndarray:
+    """Rotate or reflect `new` to lie closest to `old`. Without `turn`, only flip its axes."""
     points = np.asarray(new, dtype=float)
     if old is None or np.shape(old) != points.shape:
         return points
@@ -21,7 +21,10 @@ def align(new: ArrayLike, old: ArrayLike | None) -> np.ndarray:
     if not both.any():
         return points
     a, b = points[both], np.asarray(old)[both]
-    return points @ orthogonal_procrustes(a - a.mean(axis=0), b - b.mean(axis=0))[0]
+    a, b = a - a.mean(axis=0), b - b.mean(axis=0)
+    if turn:
+        return points @ orthogonal_procrustes(a, b)[0]
+    return points * np.where((a * b).sum(axis=0) < 0, -1, 1)
 
 
 class LiveEmbedding:
@@ -30,7 +33,10 @@ class LiveEmbedding:
     `points` holds them as drawn. Their units mean nothing, so the axes have no ticks.
     """
 
-    def __init__(self, ax: Any, n: int, color: Any = None, **options: Any) -> None:
+    def __init__(
+        self, ax: Any, n: int, color: Any = None, turn: bool = True, **options: Any
+    ) -> None:
+        self.turn = turn
         self.dimensions = 3 if ax.name == "3d" else 2
         self.points = np.zeros((n, self.dimensions))
         plots.embedding(self.points, color, ax=ax, **options)
@@ -38,6 +44,8 @@ class LiveEmbedding:
         ax.set_aspect("equal", adjustable="box")
         for axis in "xyz"[: self.dimensions]:
             ax.set(**{f"{axis}lim": (-1.08, 1.08), f"{axis}ticks": []})
+        if turn:  # the axes are then no single coordinate
+            ax.set(xlabel="coordinates 1 and 2", ylabel="")
         if legend := ax.get_legend():  # below, where it leaves the picture its width
             names = [text.get_text() for text in legend.get_texts()]
             columns = max(1, int(12 * ax.figure.get_figwidth() / (max(map(len, names)) + 4)))
@@ -56,7 +64,7 @@ class LiveEmbedding:
 
     def show(self, coordinates: ArrayLike) -> Artist:
         points = np.asarray(coordinates, dtype=float)[:, : self.dimensions]
-        points = align(points, self.points if self.points.any() else None)
+        points = align(points, self.points if self.points.any() else None, self.turn)
         low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
         self.points = (2 * points - low - high) / ((high - low).max() or 1)
         self.dots.set_offsets(self.points[:, :2])

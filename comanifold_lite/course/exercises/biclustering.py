@@ -37,6 +37,12 @@ row_distances = Exercise(
     cases=_matrices,
     mistakes={
         "Wrong axis: these are the distances between the columns.": lambda X: cdist(X.T, X.T),
+        "You sum over the wrong axis of the (n, n, p) differences. Which one has length p?": (
+            lambda X: np.linalg.norm(X[:, None] - X, axis=1)
+        ),
+        "That is one norm of everything. Give `norm` the axis that has length p.": (
+            lambda X: np.linalg.norm(X[:, None] - X)
+        ),
         "These are squared distances. What is the last step of a norm?": lambda X: cdist(X, X) ** 2,
         "You add absolute differences. The Euclidean norm adds squares.": (
             lambda X: cdist(X, X, "cityblock")
@@ -88,6 +94,9 @@ block_means = Exercise(
         ),
         "Only the rows are averaged. A block is a group of columns as well.": (
             lambda X, r, c: _pooled(X.T, r).T[r]
+        ),
+        "The last group is never visited. Labels run from 0 up to and including their maximum.": (
+            lambda X, r, c: _blocks(X, r, c)[np.ix_(r, c)] * np.outer(r < r.max(), c < c.max())
         ),
         "Nothing was written. `U[rows][:, columns] = ...` writes into a copy: see `np.ix_`.": (
             lambda X, r, c: np.zeros_like(X)

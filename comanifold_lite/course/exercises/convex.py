@@ -90,6 +90,10 @@ fuse_pair = Exercise(
         "Your rows stop too late. Both of them move, so how far does each go before they meet?": (
             lambda x, y, w: _moved(x, y, min(w, np.linalg.norm(x - y)))
         ),
+        "Your rows jump to the middle too late, after passing each other. How far does each "
+        "travel before they meet?": lambda x, y, w: _moved(
+            x, y, w if w < np.linalg.norm(x - y) else np.linalg.norm(x - y) / 2
+        ),
         "Your rows move apart. The penalty rewards a smaller difference.": (
             lambda x, y, w: _moved(x, y, -min(w, np.linalg.norm(x - y) / 2))
         ),
@@ -117,5 +121,5 @@ lower_bound = Exercise(
             lambda X, edges, duals: 2 * _bound(X, edges, duals)
         ),
     },
-    success="Any λ's inside their balls give a number that the optimum cannot go below.",
+    success="Any λ's with ‖λ‖ ≤ w give a number that the optimum cannot go below.",
 )

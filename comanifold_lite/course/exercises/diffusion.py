@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.spatial.distance import cdist, squareform
 
-from ...core.diffusion import diffusion_map
+from ...core.diffusion import affinity, diffusion_map
 from ...core.multiscale import sweep
 from ...inputs import hide
 from ..checks import Exercise
@@ -30,7 +30,8 @@ def _psi(A: Array, d: int, first: int = 1, order: int = -1, **skip: bool) -> Arr
     """Ψ by the lesson's four steps, less those named in `skip`."""
     degrees = A.sum(axis=1)
     values, vectors = np.linalg.eigh(A / np.sqrt(np.outer(degrees, degrees)))
-    values, vectors = values[::order][first : first + d], vectors[:, ::order][:, first : first + d]
+    vectors = vectors[::order] if skip.get("axis") else vectors[:, ::order]
+    values, vectors = values[::order][first : first + d], vectors[:, first : first + d]
     psi = vectors if skip.get("degrees") else vectors / np.sqrt(degrees[:, None])
     psi = psi if skip.get("degrees") or skip.get("total") else psi * np.sqrt(degrees.sum())
     return psi if skip.get("values") else psi * values
@@ -56,13 +57,23 @@ def _chain(bandwidth: Callable, metric: str = "slides", alpha: float | None = No
     return chain
 
 
+def _given(wrong: Callable) -> Callable:
+    """The chain, when `diffusion_coordinates` is given something other than A."""
+
+    def chain(X: Array, alpha: float, d: int) -> Array:
+        D = sweep(X, metric="slides").row_distances(alpha)
+        return _psi(wrong(D, affinity(D, "median")), d)
+
+    return chain
+
+
 gaussian_affinity = Exercise(
-    solution=lambda D, sigma: np.exp(-((D / sigma) ** 2)),
+    solution=lambda distances, sigma: np.exp(-((distances / sigma) ** 2)),
     cases=_distances,
     mistakes={
-        "The distance is not squared.": lambda D, sigma: np.exp(-D / sigma**2),
-        "σ is not squared.": lambda D, sigma: np.exp(-(D**2) / sigma),
-        "Neither the distance nor σ is squared.": lambda D, sigma: np.exp(-D / sigma),
+        "You forgot to square the distance.": lambda D, sigma: np.exp(-D / sigma**2),
+        "You forgot to square σ.": lambda D, sigma: np.exp(-(D**2) / sigma),
+        "You forgot both squares.": lambda D, sigma: np.exp(-D / sigma),
         "The slides' kernel has no factor 2.": lambda D, sigma: np.exp(-((D / sigma) ** 2) / 2),
         "Your affinity grows with distance. Is the minus sign inside the square?": (
             lambda D, sigma: np.exp((D / sigma) ** 2)
@@ -95,6 +106,9 @@ diffusion_coordinates = Exercise(
         "You took the smallest eigenvalues. `eigh` sorts them upward.": (
             lambda A, d: _psi(A, d, order=1)
         ),
+        "You reverse the rows of the eigenvectors. Each eigenvector is a column.": (
+            lambda A, d: _psi(A, d, axis=True)
+        ),
         "These are the eigenvectors ψ. Each still needs its eigenvalue.": (
             lambda A, d: _psi(A, d, values=True)
         ),
@@ -116,6 +130,10 @@ pipeline = Exercise(
         "Your median counts the zeros on the diagonal.": _chain(np.median),
         "σ is the median of the positive distances, not their mean.": _chain(
             lambda D: np.mean(squareform(D))
+        ),
+        "`diffusion_coordinates` takes affinities, not distances.": _given(lambda D, A: D),
+        "`diffusion_coordinates` takes A, not P: it normalizes for itself.": _given(
+            lambda D, A: A / A.sum(axis=1, keepdims=True)
         ),
         "α does not reach the metric.": _chain(lambda D: "median", alpha=-0.5),
         'Sweep with metric="slides": the default adds to F.': _chain(

@@ -37,6 +37,7 @@ def _step(
     weigh: Callable = lambda gamma, z: gamma * _slope(z),
     measure: Callable = lambda filled, V: V,
     swap: bool = False,
+    flip: Callable = np.transpose,
 ) -> Callable:
     """An MM step, with any of its parts replaced."""
 
@@ -46,7 +47,7 @@ def _step(
         filled = fill(X, V)
         M, gammas = measure(filled, V), (gamma_c, gamma_r) if swap else (gamma_r, gamma_c)
         w_r = weigh(gammas[0], lengths(M, row_edges))
-        w_c = weigh(gammas[1], lengths(M.T, column_edges))
+        w_c = weigh(gammas[1], lengths(flip(M), column_edges))
         return convex_bicluster(filled, row_edges, w_r, column_edges, w_c).U
 
     return step
@@ -63,6 +64,9 @@ omega_prime = Exercise(
         "That is Ω itself, not its slope.": _omega,
         "That is the derivative with respect to s = √z. The chain rule has one more factor.": (
             lambda z: np.sqrt(z) / (np.sqrt(z) + penalty.EPSILON)
+        ),
+        "Nearly, but look at z = 0. What does the 2 multiply?": (
+            lambda z: 1 / (2 * np.sqrt(z) + penalty.EPSILON)
         ),
         "A square root is missing.": lambda z: 0.5 / (z + penalty.EPSILON),
         "Your formula divides 0 by 0 at z = 0. Put it over one denominator, and cancel √z.": (
@@ -109,6 +113,8 @@ mm_step = Exercise(
         "You measure the edges in the filled matrix. The tangent is taken at V.": _step(
             measure=lambda filled, V: filled
         ),
+        "Your column weights measure rows.": _step(flip=np.asarray),
+        "The solver needs a complete matrix. Fill the gaps first.": _step(fill=lambda X, V: X),
         "γ_r and γ_c are swapped.": _step(swap=True),
     },
     success="That is the whole of the slides' algorithm. Repeat it, and F falls.",

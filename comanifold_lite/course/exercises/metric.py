@@ -101,6 +101,11 @@ multiscale_metric = Exercise(
             weigh=lambda r, c, alpha: r * c**alpha
         ),
         "α already carries its sign.": _metric(weigh=lambda r, c, alpha: (r * c) ** -alpha),
+        "You divide by the sum of the weights. Here, as in the formula, they stay as they are.": (
+            lambda X, scales, alpha: (
+                _metric()(X, scales, alpha) / sum((r * c) ** alpha for r, c, _ in scales)
+            )
+        ),
         "Only the last scale counts. Add to the total, rather than replacing it.": (
             lambda X, scales, alpha: _metric()(X, scales[-1:], alpha)
         ),

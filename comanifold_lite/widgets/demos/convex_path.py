@@ -15,7 +15,7 @@ from ..demo import Demo
 from ..live import LiveHeatmap
 from ..views import Pair, Update
 
-LOW, HIGH = 0.03, 100
+LOW, HIGH = 0.1, 100
 GAMMAS = np.geomspace(LOW, HIGH, 25)
 
 
@@ -58,7 +58,13 @@ class ConvexPath(Demo):
         return lambda column_path, gamma_c: show(column_path, gamma_c)
 
     def gap(self, ax: Axes) -> Update:
-        ax.set(yscale="log", ylim=(1e-8, 10), xlim=(0, 25), xlabel="check", title="duality gap")
+        ax.set(
+            yscale="log",
+            ylim=(1e-8, 10),
+            xlim=(0, 25),
+            xlabel="progress of the solver",
+            title="duality gap",
+        )
         ax.axhline(1e-6, color="#555555", linestyle=":")
         (line,) = ax.plot([], [], ".-")
 

@@ -59,7 +59,12 @@ class Fills(Demo):
 
     def _scatter(self, ax: Axes, which: int) -> Update:
         ax.axline((0, 0), slope=1, color="#222222", linewidth=1)
-        ax.set(xlim=(0, 1.05), ylim=(0, 1.4), xlabel="true distance, as a share of the largest", ylabel="estimate")
+        ax.set(
+            xlim=(0, 1.05),
+            ylim=(0, 1.4),
+            xlabel="true distance, as a share of the largest",
+            ylabel="estimate",
+        )
         ax.set_title(NAMES[which])
         (dots,) = ax.plot([], [], ".", markersize=3, alpha=0.4, color=f"C{which}")
 

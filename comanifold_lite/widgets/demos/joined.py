@@ -23,7 +23,7 @@ class Joined(Tour):
             "data": menu("data", ["helix", "lung100"]),
             "missing": missing_slider(),
             "alpha": alpha_slider(),
-            "method": menu("method", ["as published", "the kit's default"]),
+            "method": menu("method", ["as published", "package default"]),
         }
 
     @slow

@@ -49,7 +49,7 @@ class Mirage(Demo):
         return update
 
     def picture_of_it(self, ax: Axes) -> Update:
-        dots = LiveEmbedding(ax, N, _t, title="its diffusion map", legend=False)
+        dots = LiveEmbedding(ax, N, _t, turn=False, title="its diffusion map", legend=False)
         return lambda found: dots.show(found.coordinates)
 
     def caption(self, found: Any) -> str:

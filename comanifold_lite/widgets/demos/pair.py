@@ -56,7 +56,13 @@ class OnePair(Swept):
 
     def across(self, ax: Axes) -> Update:
         show = _grid(ax, "their distance at each scale", "viridis", 45)
-        return lambda distances: show(distances)
+
+        def update(distances: np.ndarray) -> Any:
+            last = np.sum(~np.isnan(distances[-1])) - 1
+            ax.plot(last, len(distances) - 1, "x", color="#222222", scalex=False, scaley=False)
+            return show(distances)
+
+        return update
 
     def shares(self, ax: Axes) -> Update:
         show = _grid(ax, "each scale's share of the weight", "Oranges", 0.1)
@@ -71,7 +77,7 @@ class OnePair(Swept):
         a, b = self.table.data.columns[list(pair)]
         return (
             f"{a} and {b}: {distances[0, 0]:.1f} apart at the finest scale, and "
-            f"{distances[-1][~np.isnan(distances[-1])][-1]:.1f} at the coarsest. Weighted mean: "
+            f"{distances[-1][~np.isnan(distances[-1])][-1]:.1f} at the coarsest (×). Weighted mean: "
             f"{average:.1f}. With no gaps: {np.linalg.norm(whole[pair[0]] - whole[pair[1]]):.1f}."
         )
 

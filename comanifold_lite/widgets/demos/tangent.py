@@ -49,11 +49,12 @@ class Tangent(Demo):
     def objective(self, ax: Axes) -> Update:
         (F,), (G,) = ax.plot([], [], label="F(z)"), ax.plot([], [], "--", label="G(z | v)")
         (best,) = ax.plot([], [], "v", color="#222222", label="minimum of G")
-        ax.set(xlim=(-0.1, 4), ylim=(0, 12), xlabel="z", title="the objective")
+        ax.set(xlim=(-0.1, 4), xlabel="z", title="the objective")
         ax.legend(loc="upper center", ncols=3)
 
         def update(above: np.ndarray, v: float, gamma: float, following: float) -> Any:
             F.set_data(Z, (X - Z) ** 2 / 2 + gamma * omega(Z))
+            ax.set_ylim(np.floor(np.min(F.get_ydata()) - 0.2), np.ceil(np.max(F.get_ydata()) + 1))
             G.set_data(Z, (X - Z) ** 2 / 2 + gamma * above)
             best.set_data([following], [np.interp(following, Z, G.get_ydata())])
             ax.plot(v, (X - v) ** 2 / 2 + gamma * omega(v), "o", color="C1")

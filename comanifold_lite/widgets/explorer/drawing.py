@@ -121,7 +121,7 @@ class Dots:
 
     def __init__(self, ax: Any, labels: pd.Index, key: Key, plane: str, title: str) -> None:
         self.ax, self.names = ax, short_labels(labels)
-        self.embedding = LiveEmbedding(ax, len(labels), title=title)
+        self.embedding = LiveEmbedding(ax, len(labels), turn=False, title=title)
         first, second = plane.split(", ")
         ax.set(xlabel=f"coordinate {first}", ylabel=f"coordinate {second}", anchor="W")
         _place(ax, 0.35, 0.3, 1.35, 0.35)

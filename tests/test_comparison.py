@@ -1,0 +1,185 @@
+"""Each rival on its own terms, and the study runner."""
+
+import cvxpy as cp
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from oracles import ari
+from scipy.optimize import approx_fprime
+
+import comanifold_lite as cl
+from comanifold_lite import cli
+from comanifold_lite.comparison import (
+    METHODS,
+    Case,
+    available_methods,
+    cases,
+    frpcag,
+    neighbor_recall,
+    nlpca,
+    stored_results,
+    study,
+    summarize,
+)
+from comanifold_lite.comparison.linear import shared_distances
+
+BOARD = cl.datasets.checkerboard(48, 36)
+LABELS = BOARD.row_annotations["cluster"]
+SMALL = {"board": Case(BOARD.data, LABELS)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nlpcas_loss_is_as_defined_and_its_gradient_matches_finite_differences(seed):
+    rng = np.random.default_rng(seed)
+    Z, A, B = rng.normal(size=(6, 3)), rng.normal(size=(4, 8)), rng.normal(size=(9, 5))
+    mask = rng.random((6, 5)) < 0.7
+    X = rng.normal(size=(6, 5)) * mask
+
+    def plain(w):
+        Z, A, B = w[:18].reshape(6, 3), w[18:50].reshape(4, 8), w[50:].reshape(9, 5)
+        outputs = (np.tanh(Z[:, :m] @ A[:m] + A[3]) @ B[:8] + B[8] for m in (1, 2, 3))
+        decay = 0.1 * (np.sum(A**2) + np.sum(B**2) + 0.01 * np.sum(Z**2))
+        return (sum(np.sum((X - f)[mask] ** 2) for f in outputs) + decay) / 2
+
+    value, gradients = nlpca.loss(Z, A, B, X, mask, 0.1)
+    w = np.concatenate([Z, A, B], axis=None)
+    assert value == pytest.approx(plain(w))
+    np.testing.assert_allclose(np.concatenate(gradients, None), approx_fprime(w, plain), atol=1e-4)
+
+
+@pytest.mark.parametrize("gamma", [0.3, 1, 100])
+def test_frpcag_reaches_cvxpys_optimum(gamma):
+    X = cl.hide(BOARD.data.to_numpy()[:14, :12], 0.3)
+    L_r, L_c = (frpcag.laplacian(shared_distances(M), 4) for M in (X, X.T))
+    U = cp.Variable(X.shape)
+    roots = [np.linalg.cholesky(L.toarray() + 1e-12 * np.eye(L.shape[0])) for L in (L_r, L_c)]
+    smoothness = cp.sum_squares(roots[0].T @ U) + cp.sum_squares(U @ roots[1])
+    misfit = cp.sum(cp.abs(cp.multiply(~np.isnan(X), np.nan_to_num(X) - U)))
+    problem = cp.Problem(cp.Minimize(misfit + gamma * smoothness))
+    best = problem.solve(cp.CLARABEL)
+    U.value = frpcag.smooth(X, L_r, L_c, gamma, tol=1e-9)
+    assert problem.objective.value == pytest.approx(best, rel=1e-5)
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 999))
+def test_shared_distances_are_rescaled_by_the_number_shared(seed):
+    X = cl.hide(np.random.default_rng(seed).normal(size=(6, 9)), 0.2, seed)
+    expected = np.sqrt(9 * np.nanmean((X[:, None] - X) ** 2, axis=2))
+    np.testing.assert_allclose(shared_distances(X), expected, atol=1e-7)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", available_methods())
+def test_every_method_finds_plain_blocks_on_both_axes(name):
+    X = cl.hide(BOARD.data.to_numpy(), 0.2)
+    assert ari(METHODS[name](X, 3), LABELS) > 0.9
+    assert ari(METHODS[name](X.T, 2), BOARD.column_annotations["cluster"]) > 0.9
+
+
+def test_the_studys_comanifold_is_the_estimators():
+    X = cl.hide(BOARD.data.to_numpy(), 0.5)
+    np.testing.assert_allclose(METHODS["co-manifold"](X, 3), cl.CoManifold().fit_transform(X))
+
+
+def test_neighbor_recall_by_hand():
+    assert neighbor_recall([[0], [1], [3], [7]], [[0], [1], [5], [7]], 1) == 3 / 4
+
+
+def test_all_methods_get_the_same_masks_and_no_hidden_value():
+    seen = {"a": [], "b": []}
+
+    def spy(name):
+        def method(X, k):
+            seen[name].append(X.copy())
+            X[:] = 0  # which must not reach the next method
+            return np.arange(len(X))[:, None]
+
+        return method
+
+    results = study(SMALL, {"a": spy("a"), "b": spy("b")}, [0.3, 0.6], 2)
+    assert list(results) == ["dataset", "method", "missing", "mask", "ari", "recall", "seconds"]
+    assert len(results) == 8 and results["recall"].isna().all()
+    expected = [cl.hide(BOARD.data, share, seed) for share in (0.3, 0.6) for seed in (0, 1)]
+    np.testing.assert_array_equal(seen["a"], expected)
+    np.testing.assert_array_equal(seen["b"], expected)
+
+
+def test_standardizing_uses_only_what_is_left():
+    left = Case(BOARD.data, LABELS, standardize=True).masked(0.5, 0)
+    np.testing.assert_allclose([np.nanmean(left, 0), np.nanstd(left, 0) - 1], 0, atol=1e-12)
+
+
+CALLS = []
+
+
+def fragile(X, k):
+    CALLS.append(1)
+    if len(CALLS) == 4:
+        raise KeyboardInterrupt
+    return np.nan_to_num(X)[:, :k]
+
+
+def test_an_interrupted_study_resumes_and_a_changed_one_starts_again(tmp_path):
+    log = tmp_path / "log"
+    CALLS.clear()
+    with pytest.raises(KeyboardInterrupt):
+        study(SMALL, fragile, 0.5, 6, checkpoint=log)
+    log.write_text(log.read_text() + '\n["half a li')
+    resumed = study(SMALL, fragile, 0.5, 6, checkpoint=log)
+    assert len(CALLS) == 7
+    assert resumed["ari"].equals(study(SMALL, fragile, 0.5, 6)["ari"])
+    changed = {"fragile": lambda X, k: cl.low_rank_fill(X)}
+    assert (study(SMALL, changed, 0.5, 6, checkpoint=log)["ari"] > resumed["ari"]).all()
+
+
+def test_another_file_is_not_taken_for_a_checkpoint(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(ValueError, match="not a study's checkpoint"):
+        study(SMALL, "DM-missing", 0.5, 1, checkpoint=tmp_path / "notes")
+
+
+def test_a_dask_cluster_gives_equal_results():
+    arguments = SMALL, ["co-manifold", "NLPCA", {"mine": lambda X, k: np.nan_to_num(X)}], 0.8, 3
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with Client(**options, dashboard_address=None) as client:
+        with joblib.parallel_config(backend="dask"):
+            remote = study(*arguments)
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+    pd.testing.assert_frame_equal(remote.iloc[:, :-1], study(*arguments).iloc[:, :-1])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("lung5000",), "no data set"),
+        ((SMALL, "PCA"), "no method"),
+        ((SMALL, "NLPCA", 50), "under 1"),
+        ((SMALL, lambda X, k: X), "finite coordinates"),
+    ],
+)
+def test_bad_input_is_named(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        study(*arguments)
+
+
+def test_the_stored_results_are_those_of_todays_code():
+    """If not, run `comanifold-lite study --out data/study.csv --overwrite`."""
+    methods, keys = ["co-manifold", "KNNImputer + DM"], ["dataset", "method", "missing"]
+    fresh = summarize(study("speeches", methods, 0.7, range(1000, 1030))).set_index(keys)
+    stored = stored_results().set_index(keys)
+    np.testing.assert_allclose(fresh["ari"], stored.loc[fresh.index, "ari"], atol=0.01)
+    assert set(stored.index.unique("dataset")) == set(cases.CASES)
+    assert set(stored.index.unique("method")) == set(METHODS)
+
+
+def test_the_command_writes_a_summary_and_replaces_nothing(tmp_path, capsys):
+    command = f"study --datasets speeches --masks 2 --jobs 1 --out {tmp_path / 's.csv'}".split()
+    assert cli.main(command) == 0
+    assert list(pd.read_csv(tmp_path / "s.csv")) == list(stored_results())
+    assert [path.name for path in tmp_path.iterdir()] == ["s.csv"]
+    assert cli.main(command) == 1 and "--overwrite" in capsys.readouterr().err

@@ -1,0 +1,196 @@
+"""The numbers and claims that each lesson's prose relies on."""
+
+import numpy as np
+import pytest
+from course_support import run_lesson
+from oracles import agreement, ari
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import spearmanr
+
+import comanifold_lite as cl
+from comanifold_lite.comparison import neighbor_recall
+from comanifold_lite.widgets.demos import coupling, fusion, walk
+
+
+@pytest.fixture
+def demo():
+    made = []
+    yield lambda name, **settings: made.append(getattr(cl.widgets, name)(**settings)) or made[-1]
+    for each in made:
+        each.close()
+
+
+def rank_agreement(a, b):
+    return abs(spearmanr(a, b).statistic)
+
+
+def test_the_tour(demo):
+    assert run_lesson("00_tour").X.shape == (100, 56)
+    tour = demo("tour", data="senate")
+    parties = tour["table"].row_annotations["party"] == "Republican"
+    assert ari(tour["coordinates"][0], parties) > 0.9
+    years = tour.set(data="speeches").wait()["table"].row_annotations["year"]
+    assert rank_agreement(tour["coordinates"][0][:, 0], years) > 0.9
+    effects = []
+    for missing in 0, 0.2, 0.8:
+        tour.set(data="lung100", missing=missing).wait()
+        effects.append(1 - agreement(*(tour.set(alpha=a)["coordinates"][1] for a in (-2, 2))))
+    assert effects[0] < 1e-9 < effects[1] < effects[2]
+
+
+def test_biclustering(demo):
+    prose, trees = run_lesson("01_biclustering").prose, demo("dendrograms")
+    assert f"2 × 2 blocks explain {trees['explained']:.0%} of" in prose
+    assert f"2 × 1 blocks explain {trees.set(column_groups=1)['explained']:.0%}." in prose
+    turns = demo("coupling")
+    low, middle, high = (
+        [turns.score(turns.set(noise=noise)[name]) for name in ("apart", "coupled")]
+        for noise in (1, 4.5, 8)
+    )
+    assert "alone score {:.2f}, and taking turns scores {:.2f}.".format(*middle) in prose
+    assert low == [1, 1] and max(high) < 0.35
+    curve = demo("continuum")
+    years = curve["table"].row_annotations["year"]
+    assert rank_agreement(curve["points"][:, 0], years) > 0.95
+    points = curve.set(data="checkerboard")["points"]
+    assert ari(points, coupling.ward(curve["table"].data, 4)) == 1
+
+
+def test_missing_data(demo):
+    lesson, fills = run_lesson("02_missing_data"), demo("fills", missing=0.5)
+    assert f"has {lesson.whole.size:,} entries" in lesson.prose
+    true, (zero, mean, shared) = fills["true"], fills["estimates"]
+    close, far = true < np.quantile(true, 0.1), true > np.quantile(true, 0.9)
+    assert (zero[close] > 3 * true[close]).all() and (mean[far] < true[far]).all()
+    assert mean[close].mean() > 2 * true[close].mean()
+    assert shared.mean() == pytest.approx(true.mean(), rel=0.01)
+    assert np.nanstd(fills.set(missing=0.9)["estimates"][2] - true) < 0.1 * true.std()
+    shared = fills.set(data="lung100 samples")["estimates"][2]
+    assert f"{np.isnan(shared).mean():.0%} of the pairs have no distance" in lesson.prose
+    assert np.nanstd(shared - fills["true"]) > fills["true"].std()
+    for pattern in cl.course.patterns.PATTERNS:
+        gaps = np.isnan(cl.course.hide_by(lesson.whole, 0.9, pattern))
+        assert gaps.mean() == pytest.approx(0.9)
+        assert gaps.all(axis=1).any() == (pattern in ("uneven rows", "largest values"))
+
+
+def test_convex_biclustering(demo):
+    lesson, points = run_lesson("03_convex_biclustering"), demo("fusion")
+    three = fusion.GAMMAS[np.equal(points["counts"], 3)]
+    assert three.max() > 10 * three.min()
+    assert 3 not in points.set(neighbors=23)["counts"]
+    assert 3 in points.set(weights="exp(−distance²/4)")["counts"]
+    path = demo("convex_path")
+    before = path["row_path"][:, 2]
+    after = path.set(gamma_c=1)["row_path"][:, 2]
+    assert (after <= before).all() and after.mean() < before.mean() - 1
+    for result in path.set(gamma_r=1)["result"], lesson.result:
+        assert (result.row_labels.max() + 1, result.column_labels.max() + 1) == (4, 3)
+    crossing = lesson.rows[lesson.rows[:, 0] // 6 != lesson.rows[:, 1] // 6]
+    assert len(np.unique(crossing)) == 24 and lesson.result.U.std() < 0.75 * lesson.truth.std()
+
+
+def test_majorization_minimization(demo):
+    lesson, line = run_lesson("04_majorization_minimization"), demo("tangent")
+    assert lesson.concave.U.std() > 0.9 * lesson.truth.std() > 1.2 * lesson.convex.U.std()
+    assert lesson.linear.objective[-1] == pytest.approx(lesson.quadratic.objective[-1], rel=0.01)
+    assert lesson.stuck.objective[-1] > 2 * lesson.concave.objective[-1]
+    for _ in range(30):
+        line.click_objective(0, 0)
+    v = line["v"]
+    assert f"it settles near {v:.1f}," in lesson.prose and (3 - v) ** 2 / 2 + 3 * v**0.5 > 4.5
+    assert line.set(v=0.2)["following"] == 0
+    steps, first_step = demo("descent"), []
+    for missing in 0.2, 0.8:
+        runs = steps.set(missing=missing).wait()["runs"]
+        F = runs["linear"].objective
+        first_step.append((F[0] - F[3]) / (F[0] - F[-1]))
+        assert runs["quadratic"].objective[1] < F[1]
+    assert first_step[1] < first_step[0] < 0.7
+
+
+def test_the_multiscale_metric(demo):
+    lesson, pair = run_lesson("05_multiscale_metric"), demo("pair")
+    fit = {name: np.corrcoef(d, lesson.true)[0, 1] for name, d in lesson.estimates.items()}
+    assert fit["low-rank fill"] >= fit["α = -0.5"] > fit["α = 0"] > fit["α = 2"]
+    assert 0 < fit["α = 2"] - fit["mean fill"] < 0.04
+    assert not np.ptp(lesson.sweep.at(-1, 0).U, axis=0).any()
+    assert not np.ptp(lesson.sweep.at(0, -1).U, axis=1).any()
+    subtypes = pair.table.column_annotations["subtype"]
+    assert list(subtypes.iloc[[0, 40, 41]]) == ["Carcinoid", "Normal", "Normal"]
+    for items, sign in ((0, 40), -1), ((40, 41), 1):
+        grid = pair.set(pair=items)["distances"]
+        assert np.sign(grid[-1][~np.isnan(grid[-1])][-1] - grid[0, 0]) == sign
+    assert ari(cl.diffusion_map(pair["sweep"].row_distances(0), 4).coordinates, subtypes) > 0.75
+    mean_filled = pdist(np.nan_to_num(pair["X"], nan=np.nanmean(pair["X"])))
+    assert np.corrcoef(squareform(pair["sweep"].row_distances(2)), mean_filled)[0, 1] > 0.97
+
+
+def test_diffusion_maps(demo):
+    lesson, spiral = run_lesson("06_diffusion_maps"), demo("walk")
+    np.testing.assert_allclose(abs(lesson.yours), abs(lesson.ours), atol=1e-3)
+    firsts = (spiral.set(sigma=sigma)["found"].coordinates[:, 0] for sigma in (1, 2.4, 3.4))
+    narrow, wider, wide = (rank_agreement(psi, walk.ANGLES) for psi in firsts)
+    assert min(narrow, wider) > 0.99 and wide < 0.6
+
+    joined, recall = demo("joined"), {}
+    for missing in 0.1, 0.9:
+        for alpha in 2, -0.5:
+            columns = joined.set(missing=missing, alpha=alpha).wait()["coordinates"][1]
+            recall[missing, alpha] = neighbor_recall(columns, joined["table"].column_coordinates)
+    assert recall[0.9, 2] < 0.15 < 0.4 < recall[0.9, -0.5]
+    assert recall[0.9, -0.5] - recall[0.9, 2] > recall[0.1, -0.5] - recall[0.1, 2]
+    assert rank_agreement(joined["coordinates"][0][:, 0], np.arange(189)) > 0.9
+
+    mirage = demo("mirage", width=0.3)
+    for shape in "a straight line", "a long rectangle":
+        first, second = mirage.set(shape=shape)["found"].coordinates.T
+        assert abs(np.corrcoef(first**2, second)[0, 1]) > 0.97
+    outliers = mirage.set(shape="one round cloud")["found"]
+    assert outliers.eigenvalues[0] > 0.9995
+    assert np.median(abs(outliers.coordinates)) < 0.03 * abs(outliers.coordinates).max()
+
+
+def test_the_comparison(demo):
+    lesson, rivals = run_lesson("07_comparison"), demo("rivals")
+
+    def scores(data, missing):
+        found = rivals.set(data=data, missing=missing).wait()["found"]
+        return {name: float(text.split()[1]) for name, (_, text) in found.items()}
+
+    assert min(scores("linkage rows", 0.9).values()) > 0.9
+    assert max(scores("lung100 samples", 0.9).values()) < 0.4
+    few, many = scores("helix columns", 0.1), scores("helix columns", 0.9)
+    assert max(few, key=few.get) == "FRPCAG γ=1"
+    assert [name for name in few if many[name] > 0.9 * few[name]] == ["co-manifold"]
+
+    ari_at = lesson.stored.set_index(["dataset", "method", "missing"])["ari"].sort_index()
+    lead = ari_at["lung500", "co-manifold"] - ari_at["lung500", "DM-missing"]
+    assert lead.loc[:0.8].abs().max() < 0.01 and lead[0.9] > 0.05
+    lead = ari_at["linkage", "co-manifold"] - ari_at["linkage", "FRPCAG γ=100"]
+    assert lead.loc[:0.8].between(-0.02, 0).all() and lead[0.9] > 0.3
+    assert (ari_at["lung500", "co-manifold"] > ari_at["lung500", "co-manifold, local kernel"]).all()
+    assert lesson.scores["co-manifold"].mean() > lesson.scores["KNNImputer + DM"].mean()
+
+    leads, means = (
+        lesson.table["co-manifold"] - lesson.table["KNNImputer + DM"],
+        lesson.table.mean(),
+    )
+    assert f"leads by {leads.mean():.3f} on average" in lesson.prose and len(leads) == 8
+    assert set(leads.index[leads > 0.05]) == {"leaves", "freedom"}
+    assert list(leads.index[leads < 0]) == ["coffee"]
+    for name in "low-rank fill + DM", "co-manifold, local kernel":
+        assert means[name] == pytest.approx(means["co-manifold"], abs=0.01)
+    ladder = means[["co-manifold, slides' metric", "co-manifold, anchored metric", "co-manifold"]]
+    assert np.diff(ladder)[0] > np.diff(ladder)[1] > 0
+
+
+def test_your_own_data():
+    lesson = run_lesson("08_your_own_data")
+    assert lesson.X.shape == (178, 13) and lesson.held.error < 0.85 * lesson.held.baseline_error
+    raw = cl.CoManifold().fit_transform(lesson.X)
+    assert (
+        ari(raw, lesson.notes["grape"])
+        < 0.4
+        < ari(lesson.model.row_embedding_, lesson.notes["grape"])
+    )

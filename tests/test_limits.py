@@ -1,0 +1,74 @@
+"""Past the size limit the kit refuses before it allocates. Below it, Ctrl-C works."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's /proc and signals")
+
+CAPPED = """
+import resource, sys
+import numpy as np
+import comanifold_lite as cl
+from comanifold_lite import cli, results
+
+cl.explore(cl.hide(cl.datasets.checkerboard().data, 0.2)).wait()  # loads all that will be needed
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 2**28,) * 2)
+long = ["--long", "user", "item", "stars"]
+for shape in (25_001, 20_000), (10_000, 10_000), (3, 10**8):
+    X = np.broadcast_to(1.0, shape)
+    print(cl.explore(X).error)
+    try:
+        cl.CoManifold().fit(X)
+    except ValueError as error:
+        print(error)
+print(cl.explore("long.csv", long=long[1:]).error)
+sys.stderr = sys.stdout
+assert cli.main(["embed", "long.csv", "--out", "out", *long]) == 1
+assert cli.main(["embed", "tall.csv", "--out", "out"]) == 1
+"""
+LONG_FIT = """
+import signal, threading
+import numpy as np
+import comanifold_lite as cl
+from comanifold_lite.core.runtime import Team
+
+cl.CoManifold(progress=False).fit(cl.hide(np.eye(9), 0.2))
+X = cl.hide(np.random.default_rng(0).normal(size=(3000, 300)), 0.5)
+ticks, tick = [], Team.tick
+
+def counting(team, done=1):
+    ticks.append(1)
+    if len(ticks) == 5:
+        print("under way", flush=True)
+    tick(team, done)
+
+Team.tick = counting
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+try:
+    cl.CoManifold(progress=False).fit(X)
+except KeyboardInterrupt:
+    print(len(ticks), threading.active_count())
+"""
+
+
+def test_a_table_past_the_limit_is_refused_under_a_cap_on_memory(tmp_path):
+    pairs = "".join(f"u{i},m{i},3\n" for i in range(20_000))  # 3 GB once pivoted
+    (tmp_path / "long.csv").write_text("user,item,stars\n" + pairs)
+    (tmp_path / "tall.csv").write_text("a,b,c\n" + "1,2,3.5\n" * 30_000)
+    said = subprocess.check_output([sys.executable, "-c", CAPPED], cwd=tmp_path, text=True)
+    refusals = [
+        line for line in said.splitlines() if "limit of 25,000" in line and "sample" in line
+    ]
+    assert len(refusals) == 9, said
+
+
+def test_an_interrupt_stops_a_fit_within_a_few_steps_and_leaves_no_thread():
+    with subprocess.Popen([sys.executable, "-c", LONG_FIT], stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline() == b"under way\n"
+        child.send_signal(signal.SIGINT)
+        steps, threads = map(int, child.stdout.read().split())
+    assert steps < 30 and threads == 1  # a whole fit takes some hundreds
