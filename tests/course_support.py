@@ -30,7 +30,7 @@ def run_lesson(name):
     with contextlib.redirect_stdout(io.StringIO()):
         for cell in cells:
             if cell.cell_type == "code" and not is_demo(cell):
-                exec(cell.source.replace("%time ", ""), variables)
+                exec(cell.source, variables)
                 pyplot.close("all")
     prose = " ".join(" ".join(c.source for c in cells if c.cell_type == "markdown").split())
     return SimpleNamespace(**variables | {"prose": prose})

@@ -93,7 +93,7 @@ def test_convex_biclustering(demo):
 def test_majorization_minimization(demo):
     lesson, line = run_lesson("04_majorization_minimization"), demo("tangent")
     assert lesson.concave.U.std() > 0.9 * lesson.truth.std() > 1.2 * lesson.convex.U.std()
-    assert lesson.linear.objective[-1] == pytest.approx(lesson.quadratic.objective[-1], rel=0.01)
+    assert lesson.ends["linear"] == pytest.approx(lesson.ends["quadratic"], rel=0.01)
     assert lesson.stuck.objective[-1] > 2 * lesson.concave.objective[-1]
     for _ in range(30):
         line.click_objective(0, 0)

@@ -36,7 +36,7 @@ def _pairs(rng: np.random.Generator) -> Iterator[tuple[Array, Array, float]]:
     yield np.zeros(2), np.array([3.0, 0.0]), 2.0
 
 
-def _moved(x: Array, y: Array, step: float) -> tuple[Array, Array]:
+def _moved(x: Array, y: Array, step: float | np.floating) -> tuple[Array, Array]:
     move = step * (y - x) / np.linalg.norm(y - x)
     return x + move, y - move
 

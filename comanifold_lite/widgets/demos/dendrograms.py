@@ -50,8 +50,9 @@ class Dendrograms(Demo):
     def explained(self, X: np.ndarray, U: np.ndarray) -> float:
         return 1 - np.var(X - U) / np.var(X)
 
-    def tree(self, ax: Axes, X: np.ndarray, trees: Pair) -> Update:
-        left, top = plots.clustermap(X, *trees, ax=ax, colorbar=False).child_axes  # type: ignore[attr-defined]
+    def tree(self, ax: Any, X: np.ndarray, trees: Pair) -> Update:
+        plots.clustermap(X, *trees, ax=ax, colorbar=False)
+        left, top = ax.child_axes
         lines = left.axvline(0, color=plots.PALETTE[1]), top.axhline(0, color=plots.PALETTE[1])
 
         def update(groups: Pair) -> Any:

@@ -75,10 +75,11 @@ class OnePair(Swept):
 
     def caption(self, whole: np.ndarray, pair: Any, distances: np.ndarray, average: float) -> str:
         a, b = self.table.data.columns[list(pair)]
+        true = np.linalg.norm(whole[pair[0]] - whole[pair[1]])
         return (
             f"{a} and {b}: {distances[0, 0]:.1f} apart at the finest scale, and "
-            f"{distances[-1][~np.isnan(distances[-1])][-1]:.1f} at the coarsest (×). Weighted mean: "
-            f"{average:.1f}. With no gaps: {np.linalg.norm(whole[pair[0]] - whole[pair[1]]):.1f}."
+            f"{distances[-1][~np.isnan(distances[-1])][-1]:.1f} at the coarsest (×). "
+            f"Weighted mean: {average:.1f}. With no gaps: {true:.1f}."
         )
 
 

@@ -56,7 +56,7 @@ class Tangent(Demo):
             F.set_data(Z, (X - Z) ** 2 / 2 + gamma * omega(Z))
             ax.set_ylim(np.floor(np.min(F.get_ydata()) - 0.2), np.ceil(np.max(F.get_ydata()) + 1))
             G.set_data(Z, (X - Z) ** 2 / 2 + gamma * above)
-            best.set_data([following], [np.interp(following, Z, G.get_ydata())])
+            best.set_data([following], [np.interp(following, Z, np.asarray(G.get_ydata()))])
             ax.plot(v, (X - v) ** 2 / 2 + gamma * omega(v), "o", color="C1")
             return F, G, best
 
