@@ -66,7 +66,7 @@ def player(label: str, low: int, high: int, interval: int = 400) -> ipw.Widget:
 
 def look(label: str) -> dict[str, Any]:
     """The keywords that make a control match the others."""
-    width = "90px" if len(label) < 14 else "initial"
+    width = "90px" if len(label) < 13 else "initial"
     return {
         "description": label,
         "style": {"description_width": width},

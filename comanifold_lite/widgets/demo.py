@@ -119,6 +119,9 @@ class Demo:
             self.picture.panels.clear()
             self.canvas.on_msg(self._heard, remove=True)
             controls.close(self.widget)
+            for name in vars(self).keys() - {"stop", "error", "picture", "canvas", "widget"}:
+                if not name.startswith("_"):  # artists and data, which Out[n] would keep alive
+                    setattr(self, name, {})
 
     def receive(self, message: dict[str, Any]) -> None:
         """Answer the canvas, which sends its width in pixels or a gesture of the pointer."""

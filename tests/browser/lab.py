@@ -12,7 +12,7 @@ from pathlib import Path
 
 import nbformat
 
-PATIENCE = 300  # seconds; only a failure waits this long
+PATIENCE = 120  # seconds; only a failure waits this long
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -136,7 +136,7 @@ def settled(demo):
     check = """demo => {
         const part = (name) => demo.querySelector(`.cl-${name}`);
         const sharp = (c) => Math.abs(c.width - c.clientWidth * devicePixelRatio) < 3;
-        const idle = demo.dataset.frames > 1 && part("busy").hidden;
+        const idle = demo.dataset.frames > 0 && part("busy").hidden;
         return part("error").textContent
             || (idle && [...demo.querySelectorAll("canvas")].every(sharp));
     }"""

@@ -77,4 +77,12 @@ class Walk(Demo):
 
 def _spiral(ax: Axes, colors: str, title: str) -> Any:
     ax.set(aspect="equal", xticks=[], yticks=[], xlabel="the arms are 6.3 apart", title=title)
-    return ax.scatter(*POINTS.T, s=40, c=ANGLES, cmap=colors, edgecolors="#999999", linewidths=0.3)
+    return ax.scatter(
+        POINTS[:, 0],
+        POINTS[:, 1],
+        s=40,
+        c=ANGLES,
+        cmap=colors,
+        edgecolors="#999999",
+        linewidths=0.3,
+    )

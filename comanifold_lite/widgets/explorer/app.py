@@ -89,7 +89,7 @@ class Explorer(LinkedViews):
         for name in _GRID:
             control = self.widgets[name]
             control.layout.width = "auto"
-            control.style.description_width = "70px" if hasattr(control, "step") else "100px"
+            control.style.description_width = "70px" if hasattr(control, "step") else "110px"
         self.widgets["hold_out"].style.description_width = "initial"
         self.widgets["hide"].style.description_width = "70px"
         columns = "repeat(auto-fit, minmax(max(210px, 21%), 1fr))"
