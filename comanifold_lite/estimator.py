@@ -17,10 +17,10 @@ from .annotated import annotate, as_frame, is_anndata
 from .core.diffusion import BANDWIDTH, check_bandwidth, diffusion_map
 from .core.metric import euclidean
 from .core.multiscale import Sweep, check_alpha, check_options, sweep
-from .core.runtime import serial_blas
+from .core.runtime import computing
 from .holdout import HoldOut, hold_out
 from .inputs import check_count, check_observed
-from .standardize import Scaling
+from .standardize import Scaling, advice
 
 _AXES = "row", "column"
 
@@ -148,13 +148,16 @@ class CoManifold(BaseEstimator):
     def filled_(self) -> Any:
         """X in its own units, with each gap filled from the scale that `hold_out` chose.
 
-        A row or column with nothing observed stays empty.
+        A row or column with nothing observed stays empty. If a few columns are in far larger units
+        than the rest, the fill comes from a sweep of the standardized columns, whatever
+        `standardize` is: on one common scale the small columns would get impossible values.
         """
         check_is_fitted(self)
         X = self._X.copy()
         if (gaps := np.isnan(X)).any():
-            U = self.sweep_.at(*self.hold_out().scale).U
-            X[gaps] = Scaling.of(X, self._standardize).undo(U)[gaps]
+            if "fill" not in self._shared:
+                self._shared["fill"] = self._estimates()[gaps]
+            X[gaps] = self._shared["fill"]
         return self._labeled(X, 0, 1)
 
     def row_clusters(self, n_clusters: int | str | None = None) -> Any:
@@ -217,6 +220,14 @@ class CoManifold(BaseEstimator):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
+    def _estimates(self) -> np.ndarray:
+        if self._standardize or not advice(pd.DataFrame(self._X)):
+            U = self.sweep_.at(*self.hold_out().scale).U
+            return Scaling.of(self._X, self._standardize).undo(U)
+        scaling = Scaling.of(self._X, "columns")
+        grid = self._solve(scaling.apply(self._X))
+        return scaling.undo(grid.at(*hold_out(self._X, grid, "columns", self._solve).scale).U)
+
     def _prepare(self, X: Any) -> None:
         """Check X, and keep all that the later results need, safe from `set_params`."""
         frame = as_frame(X)
@@ -267,7 +278,7 @@ class CoManifold(BaseEstimator):
                 "fewer than its rows or columns that hold a value."
             )
 
-    @serial_blas()
+    @computing()
     def _embed(self, stop: threading.Event | None = None) -> None:
         """Steps 2 and 3, on both axes."""
         names = [f"coordinate_{i + 1}" for i in range(self.n_components)]

@@ -73,7 +73,8 @@ def _numbers(column: pd.Series) -> pd.Series:
         if not isinstance(value, Real | np.bool_ | Decimal):
             raise ValueError(
                 f"Column {column.name} is not numeric: row {row} holds {value!r}, which is not "
-                "a real number. Drop the column, or convert it to numbers."
+                "a real number. Convert the column to numbers, or set text columns aside with "
+                "tables.split."
             )
     return column.mask(column.isna(), np.nan).astype(float)
 

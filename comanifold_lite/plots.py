@@ -16,6 +16,8 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.cluster import hierarchy
 
+from .inputs import as_matrix
+
 GAP_COLOR = "#b0b0b0"
 # Okabe and Ito's colors, then some of Paul Tol's: both sets are safe for color-blind readers.
 PALETTE = (
@@ -23,6 +25,7 @@ PALETTE = (
     *("#222222", "#999933", "#882255", "#332288", "#f0e442", "#44aa99"),
 )
 _MOST_TICK_LABELS = 40
+_MOST_NAMED = 20
 _LONGEST_LABEL = 24
 
 
@@ -42,9 +45,10 @@ def embedding(
     Parameters
     ----------
     coordinates : (n, d) array or DataFrame
-        Items with NaN coordinates are left out.
+        Items with NaN coordinates are left out. Up to 20 items of a DataFrame are named.
     color : n categories or values, optional
-        Taken by position. A missing one gets the gap color.
+        A Series with the labels of `coordinates` is matched by label, and all else by position.
+        A missing one gets the gap color.
     ax : Axes, optional
         On 3-D axes, three coordinates are drawn.
     dimensions : {2, 3}
@@ -69,11 +73,16 @@ def embedding(
         raise ValueError(
             f"color has {len(color)} entries for {len(points)} items. Give one for each item."
         )
+    labels = coordinates.index if isinstance(coordinates, pd.DataFrame) else pd.Index([])
+    if isinstance(color, pd.Series) and labels.is_unique and set(color.index) == set(labels):
+        color = color.loc[labels]
     colors = "#555555" if color is None else _colors(ax, pd.Series(color), categorical, legend)
     style: dict[str, Any] = {"depthshade": False} if dimensions == 3 else {}
     style["s"] = size or float(np.clip(4000 / len(points), 3, 28))
     ax.scatter(*points[:, :dimensions].T, **style, color=colors, linewidths=0)
     ax.set(**{f"{axis}label": f"coordinate {i + 1}" for i, axis in enumerate("xyz"[:dimensions])})
+    if dimensions == 2 and len(labels) <= _MOST_NAMED:
+        _name_points(ax, labels, points)
     ax.set_aspect("equal", adjustable="datalim")
     ax.locator_params(nbins=4)
     if dimensions == 2:
@@ -269,6 +278,30 @@ def color_scale(X: ArrayLike) -> dict[str, Any]:
     return {"cmap": "viridis", "vmin": low, "vmax": high if high > low else low + 1}
 
 
+def _name_points(ax: Axes, labels: pd.Index, points: np.ndarray) -> None:
+    """Items that would print over each other share one list."""
+    reach, lists = 0.06 * np.nanmax(np.abs(points), initial=0), dict[int, list[str]]()
+    for i, label in enumerate(labels):
+        near = (j for j in lists if np.abs(points[j, :2] - points[i, :2]).max() <= reach)
+        lists.setdefault(next(near, i), []).append(_shorten(label))
+    for i, names in lists.items():
+        x, y = points[i, :2]
+        side: dict[str, Any] = {
+            "ha": "right" if x > 0 else "left",
+            "va": "top" if y > 0 else "bottom",
+        }
+        offset = -4 if x > 0 else 4, -3 if y > 0 else 3
+        ax.annotate(
+            "\n".join(names),
+            (x, y),
+            offset,
+            textcoords="offset points",
+            size=8,
+            parse_math=False,
+            **side,
+        )
+
+
 def _colors(ax: Axes, color: pd.Series, categorical: bool | None, legend: bool) -> np.ndarray:
     """One RGBA color for each item, explained by a legend or a color bar."""
     if categorical is None:
@@ -285,9 +318,14 @@ def _colors(ax: Axes, color: pd.Series, categorical: bool | None, legend: bool) 
             bar.set_label("" if color.name is None else _shorten(color.name), parse_math=False)
         return colors
     codes, names = pd.factorize(color, sort=True)
-    colors = to_rgba_array(PALETTE)[codes % len(PALETTE)]
+    if len(names) > len(PALETTE):  # the rarer ones share the last color
+        common = np.sort(np.argsort(-np.bincount(codes[codes >= 0]))[: len(PALETTE) - 1])
+        renumbered = np.full(len(names), len(common))
+        renumbered[common] = np.arange(len(common))
+        codes, names = np.where(codes < 0, -1, renumbered[codes]), [*names[common], "others"]
+    colors = to_rgba_array(PALETTE)[codes]
     colors[codes < 0] = to_rgba(GAP_COLOR)
-    if legend and 0 < len(names) <= len(PALETTE):
+    if legend and len(names):
         dots = [Line2D([], [], ls="", marker="o", ms=5, color=c) for c in PALETTE[: len(names)]]
         box = ax.legend(
             dots,
@@ -314,7 +352,8 @@ def _axes(ax: Axes | None, projection: str | None = None) -> Axes:
 
 def _values(X: ArrayLike) -> np.ndarray:
     if isinstance(X, pd.DataFrame):
-        return X.to_numpy(float, na_value=np.nan)
+        numeric = all(dtype.kind in "biuf" for dtype in set(X.dtypes))
+        return X.to_numpy(float, na_value=np.nan) if numeric else as_matrix(X)
     return np.ma.filled(np.ma.asarray(X, dtype=float), np.nan)
 
 

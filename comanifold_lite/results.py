@@ -54,7 +54,7 @@ def export(
         notes = annotations.rename(columns=lambda name: f"{name} (yours)" if name in own else name)
         rows = pd.concat([rows, notes.set_axis(rows.index)], axis=1)
     filled = pd.DataFrame(model.filled_)
-    filled = filled.rename_axis(rows.index.name if filled.index.name is None else filled.index.name)
+    filled = filled.rename_axis([name or "label" for name in filled.index.names])
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as draft:
         for name, table in zip(FILES, (rows, columns, filled), strict=False):
@@ -87,12 +87,15 @@ def overview(model: CoManifold, row_colors: Any = None, column_colors: Any = Non
     """The heatmap with its dendrograms, beside both embeddings."""
     figure = Figure((13, 8), layout="constrained")
     axes = figure.subplot_mosaic("XR;XC", width_ratios=(2, 1))
-    plots.clustermap(model.standardized_, model.row_linkage_, model.column_linkage_, ax=axes["X"])
+    title = f"the table{', standardized' * bool(model.standardize)}, with its gaps in gray"
+    plots.clustermap(
+        model.standardized_, model.row_linkage_, model.column_linkage_, ax=axes["X"], title=title
+    )
     for key, title, points, colors in (
         ("R", "rows", model.row_embedding_, row_colors),
         ("C", "columns", model.column_embedding_, column_colors),
     ):
-        plane = np.pad(points, [(0, 0), (0, 1)])  # one coordinate is drawn on a line
+        plane = pd.DataFrame(points).assign(flat=0.0)  # one coordinate is drawn on a line
         colors = None if colors is None else pd.Series(colors).where(lambda c: c != -1)
         colors = None if colors is None else colors.convert_dtypes()
         plots.embedding(plane, colors, ax=axes[key], title=title)

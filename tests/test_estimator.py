@@ -157,3 +157,9 @@ def test_half_of_lung500_is_enough_to_find_the_subtypes():
     fits = (cl.CoManifold(4).fit(cl.hide(lung.data, 0.5, seed)) for seed in range(10))
     subtypes = lung.column_annotations["subtype"]
     assert np.mean([ari(fit.column_embedding_, subtypes) for fit in fits]) >= 0.85
+
+
+def test_columns_in_far_larger_units_do_not_spoil_the_fill_of_the_others():
+    units = np.where(np.arange(40) < 2, 1e4, 1)
+    filled = cl.CoManifold().fit(X * units).filled_.to_numpy() / units
+    assert np.std((filled - BOARD.data.to_numpy())[X.isna()]) < 0.6  # the noise is 0.5

@@ -1,7 +1,6 @@
 """The kit outside its checkout, and the two descriptions of its environment."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -74,7 +73,5 @@ def test_a_read_only_install_works_outside_the_checkout(source, tmp_path):
 
 
 def test_start_py_uses_only_the_standard_library_and_names_its_commands():
-    imported = re.findall(r"^(?:from|import) (\w+)", (ROOT / "start.py").read_text(), re.MULTILINE)
-    assert set(imported) <= sys.stdlib_module_names
-    done = subprocess.run([sys.executable, ROOT / "start.py", "tset"], capture_output=True)
+    done = subprocess.run([sys.executable, "-S", ROOT / "start.py", "tset"], capture_output=True)
     assert done.returncode == 1 and b"test, embed, lessons, study" in done.stderr

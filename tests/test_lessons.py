@@ -170,7 +170,8 @@ def test_the_comparison(demo):
     lead = ari_at["linkage", "co-manifold"] - ari_at["linkage", "FRPCAG γ=100"]
     assert lead.loc[:0.8].between(-0.02, 0).all() and lead[0.9] > 0.3
     assert (ari_at["lung500", "co-manifold"] > ari_at["lung500", "co-manifold, local kernel"]).all()
-    assert lesson.scores["co-manifold"].mean() > lesson.scores["KNNImputer + DM"].mean()
+    lead = lesson.scores["co-manifold"] - lesson.scores["KNNImputer + DM"]
+    assert 3 < lead.mean() / lead.sem() < 4
 
     leads, means = (
         lesson.table["co-manifold"] - lesson.table["KNNImputer + DM"],
@@ -189,6 +190,7 @@ def test_your_own_data():
     lesson = run_lesson("08_your_own_data")
     assert lesson.X.shape == (178, 13) and lesson.held.error < 0.85 * lesson.held.baseline_error
     raw = cl.CoManifold().fit_transform(lesson.X)
+    assert abs(raw.iloc[:, 0].corr(lesson.X["proline"], "spearman")) > 0.95
     assert (
         ari(raw, lesson.notes["grape"])
         < 0.4

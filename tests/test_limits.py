@@ -66,6 +66,28 @@ def test_a_table_past_the_limit_is_refused_under_a_cap_on_memory(tmp_path):
     assert len(refusals) == 9, said
 
 
+@pytest.mark.parametrize("call", ["cocluster(X, 1, 1)", "convex_bicluster(*convex)"])
+def test_an_interrupt_stops_a_solver_without_a_crash(call):
+    code = f"""
+import _thread, signal, threading
+import numpy as np
+import comanifold_lite as cl
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+for n in 20, 300, 300, 300:
+    X = np.random.default_rng(0).normal(size=(n, n))
+    convex = X, cl.neighbor_graph(X), 1, cl.neighbor_graph(X.T), 1
+    cl.{call}
+    try:
+        threading.Timer(0.05, _thread.interrupt_main).start()
+        while True:
+            cl.{call}
+    except KeyboardInterrupt:
+        print("stopped")
+"""
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"stopped"] * 4
+
+
 def test_an_interrupt_stops_a_fit_within_a_few_steps_and_leaves_no_thread():
     with subprocess.Popen([sys.executable, "-c", LONG_FIT], stdout=subprocess.PIPE) as child:
         assert child.stdout.readline() == b"under way\n"

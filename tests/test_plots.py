@@ -118,3 +118,19 @@ def test_leaf_order_keeps_groups_together_and_unplaced_items_last(places):
 def test_leaf_order_leaves_a_line_as_it_is():
     points = np.sort(np.random.default_rng(0).random((50, 1)), axis=0)
     assert plots.leaf_order(cdist(points, points)).tolist() == list(range(50))
+
+
+def test_colors_follow_labels_and_a_few_items_are_named():
+    points = pd.DataFrame([[0.0, 0], [1, 0], [0, 1]], ["a", "$b", "c"])
+    color = pd.Series(["x", "y", "y"], points.index)
+    first, second = (
+        plots.embedding(points, c, ax=Figure().subplots()) for c in (color, color[::-1])
+    )
+    np.testing.assert_array_equal(*(ax.collections[0].get_facecolor() for ax in (first, second)))
+    assert [(t.get_text(), t.get_parse_math()) for t in first.texts][1] == ("$b", False)
+
+
+def test_rare_categories_share_one_named_color():
+    color = [f"c{i:02}" for i in [*range(11), *range(19)]]
+    ax = plots.embedding(np.eye(30), color, ax=Figure().subplots())
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == [*color[:11], "others"]

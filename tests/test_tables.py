@@ -472,5 +472,19 @@ def test_totals_are_not_data(how):
     assert read(table.to_csv(), footer=0).shape == (5, 5)
 
 
+def test_several_summary_rows_are_not_data():
+    summaries = REFERENCE.agg(["mean", "std", "max"]).set_axis(["Average", "Std dev", "Max"])
+    assert_array_equal(read(pd.concat([REFERENCE, summaries]).round(2).to_csv()), REFERENCE)
+
+
+@pytest.mark.parametrize("first", [["a", "a", "b", "b"], ["a", "b", "c", "d"]])
+def test_a_numeric_id_in_a_later_column_is_not_data(first):
+    ids = pd.DataFrame({"kind": first, "Sample ID": [1003, 1001, 1002, 1007]}, REFERENCE.index)
+    numeric, notes = tables.split(read(ids.join(REFERENCE).to_csv(index=False)))
+    assert_array_equal(numeric, REFERENCE)
+    expected = [["1003", "1001", "1002", "1007"], first][:: -1 if "d" in first else 1]
+    assert [list(notes.index), list(notes.iloc[:, 0])] == expected
+
+
 def test_a_row_that_is_only_named_like_a_total_stays():
     assert len(read(CLEAN.replace("São Paulo", "Total"))) == 4

@@ -70,6 +70,7 @@ def run(args: argparse.Namespace) -> None:
             annotations=annotations,
             overwrite=args.overwrite,
         )
-    if X.isna().any(axis=None):
-        print(*model.summary().splitlines()[1:], sep="\n")
+    for line in model.summary().splitlines()[1:]:
+        if "hold_out()" not in line:
+            print(line)
     print(f"Wrote {', '.join(results.FILES)} to {folder}.")

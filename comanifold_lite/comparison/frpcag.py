@@ -12,11 +12,11 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from ..core.graphs import transposed
-from ..core.runtime import ConvergenceWarning, kernel, serial_blas
+from ..core.runtime import ConvergenceWarning, computing, kernel
 from .linear import centered, principal_components, shared_distances
 
 
-@serial_blas()
+@computing()
 def frpcag(X: Any, n_components: int, gamma: float = 1.0) -> np.ndarray:
     """Embed the rows of X by the singular vectors of U. For the columns pass ``X.T``."""
     if not 0 < gamma < np.inf:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from ..core.runtime import serial_blas
+from ..core.runtime import computing
 from .linear import centered, principal_components
 
 CODE_DECAY = 0.01
@@ -46,7 +46,7 @@ def loss(
     return float(np.vdot(R, R) + decay * penalty) / 2, [dZ, dA, flat.T @ R + decay * B]
 
 
-@serial_blas()
+@computing()
 def nlpca(X: Any, n_components: int, decay: float = 0.001, steps: int = 20) -> np.ndarray:
     """Embed the rows of X by their codes, each scaled by its effect. For the columns pass ``X.T``.
 

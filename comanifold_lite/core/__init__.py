@@ -2,5 +2,5 @@
 
 Read in this order: penalty, convex, blocks, quadratic, mm (step 1); multiscale, metric (step 2);
 diffusion, eigen (step 3). lowrank and graphs prepare step 1, and mixture refines step 2.
-runtime holds numba and the threads.
+runtime and interrupts hold numba, the threads and Ctrl-C.
 """

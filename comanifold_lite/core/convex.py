@@ -13,6 +13,7 @@ import numpy as np
 
 from ..inputs import as_matrix, check_count
 from .graphs import block_sums, check_edges, components, edge_lengths, transposed
+from .interrupts import check_stop, safe_interrupts
 from .runtime import ConvergenceWarning, kernel
 
 
@@ -28,6 +29,7 @@ class Biclustering:
     column_labels: np.ndarray
 
 
+@safe_interrupts()
 def convex_bicluster(
     X: Any,
     row_edges: Any,
@@ -89,6 +91,7 @@ def solve_dual(
     U, before, gaps, done, run, dual = X, X, [], 0, 0, 0.0
     while True:
         for _ in range(min(3 + done // 8, max_iter - done)):
+            check_stop()
             momentum = max(run - 1, 0) / (run + 2)
             U, before, last = _pass(U, before, momentum, done % 2, rows, columns), U, dual
             dual = _dual(X, U)
@@ -99,7 +102,7 @@ def solve_dual(
             break
     if gaps[-1] > tol:
         message = f"The duality gap is {gaps[-1]:.1e}, above tol. Raise max_iter."
-        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        warnings.warn(message, ConvergenceWarning, stacklevel=4)
     return Biclustering(center + unit * V, primal * unit**2, gaps[-1], np.array(gaps), r, c)
 
 

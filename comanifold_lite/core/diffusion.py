@@ -9,7 +9,7 @@ import numpy as np
 
 from ..inputs import check_count
 from .eigen import top_eigenpairs
-from .runtime import by_rows, precision, serial_blas
+from .runtime import by_rows, computing, precision
 
 BANDWIDTH = "balanced"
 FEWEST_BALANCED = 10  # balancing frees n of the n(n − 1)/2 distances: too many, for fewer items
@@ -42,7 +42,7 @@ def diffusion_map(D: Any, n_components: int = 3, bandwidth: Any = BANDWIDTH) -> 
     check_count("n_components", n_components)
     if n_components >= len(kept):
         raise ValueError(f"n_components can be at most {len(kept) - 1} for {len(kept)} items.")
-    with serial_blas() if len(D) <= 1000 else nullcontext():  # threads slow small products down
+    with computing() if len(D) <= 1000 else nullcontext():  # threads slow small products down
         S = _affinity(D, kept, bandwidth)
         root = np.sqrt(S @ np.ones(len(S), S.dtype))
         _scale(S, 1 / root)  # symmetric, with P's eigenvalues and the eigenvectors root × ψ

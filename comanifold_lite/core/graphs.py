@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from ..inputs import as_matrix, check_count
+from .interrupts import safe_interrupts
 from .runtime import kernel
 
 
+@safe_interrupts()
 def neighbor_graph(X: Any, n_neighbors: int = 10) -> np.ndarray:
     """Join each row of a complete matrix to its nearest rows, then bridge separate parts.
 

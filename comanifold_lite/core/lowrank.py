@@ -7,15 +7,16 @@ import numpy as np
 from scipy.linalg import eigh
 
 from ..inputs import as_matrix
+from .interrupts import check_stop
 from .mixture import mixture_fit
-from .runtime import check_stop, kernel, serial_blas
+from .runtime import computing, kernel
 
 RANK = 12
 STEPS = 15
 FAR = 5  # what is this many times larger than its peers is an outlier
 
 
-@serial_blas()
+@computing()
 def low_rank_fill(X: Any) -> np.ndarray:
     """Return X with its gaps filled from a fit of rank at most 12 to the observed entries."""
     X = as_matrix(X)

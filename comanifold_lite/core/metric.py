@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .graphs import transposed
-from .runtime import THREADS, Team, kernel, precision, serial_blas
+from .runtime import THREADS, Team, computing, kernel, precision
 
 HEIGHT = 64  # rows in a strip
 MOST_STORED = 75_000_000  # distances, at 4 bytes each
@@ -24,7 +24,7 @@ class Metric:
         self.scales, self.axis, self.pull = scales, axis, pull
         self.levels: np.ndarray | None = None
 
-    @serial_blas()
+    @computing()
     def __call__(
         self, weights: np.ndarray, factor: float, stop: threading.Event | None, progress: bool
     ) -> np.ndarray:
@@ -75,7 +75,7 @@ class Metric:
         return sums
 
 
-@serial_blas()
+@computing()
 def euclidean(X: np.ndarray) -> np.ndarray:
     """The distances between the rows of a complete matrix."""
     Z = X - np.median(X, axis=0)

@@ -12,10 +12,11 @@ from ..inputs import as_matrix, check_count
 from .blocks import Blocks, expanded, moved, uncontracted, value
 from .convex import solve_dual
 from .graphs import check_edges, components, neighbor_graph
+from .interrupts import check_stop, safe_interrupts
 from .lowrank import low_rank_fill
 from .penalty import omega_prime
 from .quadratic import quadratic_step
-from .runtime import ConvergenceWarning, serial_blas
+from .runtime import ConvergenceWarning, computing
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +30,7 @@ class Coclustering:
     iterates: list[np.ndarray]  # U at the start and after each step, if asked for
 
 
+@safe_interrupts()
 def objective(
     X: Any, U: Any, gamma_r: float, gamma_c: float, row_edges: Any, column_edges: Any
 ) -> float:
@@ -39,7 +41,7 @@ def objective(
     return value(uncontracted(X - U.mean(), U - U.mean(), edges), float(gamma_r), float(gamma_c))
 
 
-@serial_blas()
+@computing()
 def cocluster(
     X: Any,
     gamma_r: float,
@@ -87,6 +89,7 @@ def cocluster(
     steps = _linear_steps if majorizer == "linear" else _quadratic_steps
     history, iterates = [value(V, *gammas)], [start] if keep_iterates else []
     for step in islice(steps(V, gammas), max_iter):
+        check_stop()
         F = value(step, *gammas)
         if history[-1] < F:  # only rounding is left
             break

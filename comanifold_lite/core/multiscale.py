@@ -15,7 +15,7 @@ from .graphs import neighbor_graph
 from .lowrank import Start
 from .metric import Metric
 from .quadratic import quadratic_step
-from .runtime import ConvergenceWarning, Team, serial_blas
+from .runtime import ConvergenceWarning, Team, computing
 
 ANCHOR = {"guided": 0.1, "anchored": 0.1, "slides": 0.0}  # τ, for each metric
 TOLERANCE, MAX_STEPS = 1e-2, 200  # for the MM steps at one scale
@@ -109,7 +109,7 @@ def check_options(n_neighbors: Any, metric: Any) -> None:
         raise ValueError(f"metric must be 'guided', 'anchored' or 'slides', not {metric!r}.")
 
 
-@serial_blas()
+@computing()
 def sweep(
     X: Any,
     n_neighbors: int = 10,

@@ -1,8 +1,8 @@
-"""How the core runs: compiled kernels, threads, interrupts, progress and warnings."""
+"""How the core runs: compiled kernels, threads, progress and warnings."""
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,8 @@ import numpy as np
 import scipy.linalg  # noqa: F401 (loads the BLAS that kernels call, so that it can be limited)
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
+
+from .interrupts import check_stop, safe_interrupts
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
@@ -45,8 +47,8 @@ def _blas() -> ThreadpoolController:
 
 
 @contextmanager
-def serial_blas() -> Iterator[None]:
-    """Keep BLAS to one thread, so that it does not compete with ours.
+def computing() -> Iterator[None]:
+    """Make Ctrl-C safe, and keep BLAS to one thread, so that it does not compete with ours.
 
     The limit is global, so among overlapping calls the first sets it and the last lifts it.
     """
@@ -55,7 +57,8 @@ def serial_blas() -> Iterator[None]:
         with _lock:
             _callers += 1
             _limit = _limit or _aside(lambda: _blas().limit(limits=1))
-        yield
+        with safe_interrupts():
+            yield
     finally:
         with _lock:
             _callers -= 1
@@ -67,11 +70,6 @@ def _aside(call: Callable[[], Any]) -> Any:
     """Call in a brief thread. threadpoolctl heeds only the thread that set a limit, while alive."""
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(call).result()
-
-
-def check_stop(stop: threading.Event | None) -> None:
-    if stop is not None and stop.is_set():
-        raise CancelledError
 
 
 class _Bar(tqdm):

@@ -8,8 +8,8 @@ import pandas as pd
 from ..inputs import check_size
 from .cells import Notation
 from .columns import Converter, as_text, gives_labels
-from .layout import Layout
-from .options import spell
+from .layout import Layout, is_identifier
+from .options import listed, spell
 
 
 def wide_frame(
@@ -40,8 +40,18 @@ def wide_frame(
             labels = first
     typed = [j for j, column in columns.items() if column.dtype == object and j != labels]
     guessed = [j for j in typed if j not in text and converter.is_text(columns[j])]
-    if find_labels and labels is None:
-        labels = next((j for j in guessed if _names_every_row(columns[j][~blank])), None)
+
+    serials = [
+        j
+        for j, column in columns.items()
+        if layout.names and j != labels and is_identifier(names[j]) and _is_serial(column[~blank])
+    ]
+    for j in serials:  # numbers that name the rows are no measurement
+        columns[j] = np.array([f"{x:.0f}".replace("nan", "") for x in columns[j]], object)
+    guessed += serials
+    if find_labels and (labels is None or _is_category(columns[labels][~blank])):
+        better = (j for j in guessed if _names_every_row(columns[j][~blank]))
+        guessed, labels = [*guessed, *listed(labels)], next(better, labels)
 
     index = None
     if labels is not None:  # without labels, position identifies a row, so an empty one stays
@@ -54,8 +64,8 @@ def wide_frame(
     numeric = {j: column for j, column in columns.items() if j not in aside}
     if not numeric:
         raise ValueError(
-            f"The file has no column of numbers. Check {spell('sep')}, or give the words that "
-            f"mean a gap with {spell('missing')}."
+            f"The file has no column of numbers. Recode words such as yes and no as 1 and 0, check "
+            f"{spell('sep')}, or give the words that mean a gap with {spell('missing')}."
         )
     check_size(len(next(iter(numeric.values()))), len(numeric))
     numeric = converter.convert(numeric, names)
@@ -76,6 +86,15 @@ def _empty(column: np.ndarray) -> np.ndarray:
 
 def _names_every_row(column: np.ndarray) -> bool:
     return len(set(as_text(column)) - {""}) == len(column)
+
+
+def _is_category(column: np.ndarray) -> bool:
+    return 2 * len(set(column)) <= len(column)
+
+
+def _is_serial(column: np.ndarray) -> bool:
+    """Whole numbers, no two alike."""
+    return column.dtype != object and (column % 1 == 0).all() and len(set(column)) == len(column)
 
 
 def _used(columns: dict[int, np.ndarray], layout: Layout, keep: set[int | None]) -> list[int]:

@@ -1,4 +1,4 @@
-"""A last row or column of totals is not data: it would be the farthest item in the picture."""
+"""Last rows or columns of totals, means and the like are not data."""
 
 import re
 
@@ -7,7 +7,11 @@ import pandas as pd
 
 from .summary import split
 
-_TOTAL = re.compile(r"(?i)(grand |row |column )?(totals?|sum|mean|average|avg|all|gesamt|summe)\W*")
+_TOTAL = re.compile(
+    r"(?i)(grand |row |column )?(totals?|sum|mean|average|avg|all|gesamt|summe|median|count|n"
+    r"|m(in|ax)(imum)?|sd|st(an)?d(ard)?\.? ?(dev(iation)?)?)\W*"
+)
+_STATISTICS = ["sum", "mean", "median", "count", "min", "max", "std"]
 
 
 def without_totals(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -28,11 +32,11 @@ def without_totals(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 
 
 def _adds_up(body: pd.DataFrame, line: pd.DataFrame, axis: int) -> bool:
-    """Whether the line holds the sums or the means, give or take some rounding."""
+    """Whether the line holds one of the statistics, give or take some rounding."""
     given = split(line)[0].to_numpy(float).ravel()
     if len(given) != body.shape[1 - axis] or not (known := ~np.isnan(given)).any():
         return False
     return any(
         np.abs(given - expected)[known].sum() <= 0.02 * np.abs(given[known]).sum()
-        for expected in (body.sum(axis=axis).to_numpy(), body.mean(axis=axis).fillna(0).to_numpy())
+        for expected in (body.agg(name, axis=axis).fillna(0).to_numpy() for name in _STATISTICS)
     )

@@ -50,6 +50,9 @@ neighbor_recall = Exercise(
         "You keep one neighbor too few. A slice stops before its end.": (
             lambda Z, truth, k: _shared(Z, truth, slice(1, k))
         ),
+        "Count the neighbors in each of your lists. Are there k of them?": (
+            lambda Z, truth, k: np.nan_to_num(_shared(Z, truth, slice(1, k))) * (k - 1) / k
+        ),
     },
     success="This score needs no classes, so it suits a curve or a surface.",
 )

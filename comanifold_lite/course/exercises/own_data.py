@@ -35,6 +35,9 @@ standardize_columns = Exercise(
         "The gaps have become values. Leave them as NaN: the method must know where they are.": (
             lambda X: np.nan_to_num(_scaled(X))
         ),
+        "Check your parentheses: only the mean is divided.": (
+            lambda X: X - np.nanmean(X, axis=0) / np.nanstd(X, axis=0)
+        ),
         "You divide by the variance, so the units do not cancel.": lambda X: _scaled(X, power=2),
         "Nearly. Here the spread divides by the count, not by the count less one.": (
             lambda X: _scaled(X, ddof=1)

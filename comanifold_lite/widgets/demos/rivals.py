@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from ... import datasets
 from ...comparison import METHODS, cluster_score, neighbor_recall
-from ...core.runtime import check_stop
+from ...core.interrupts import check_stop
 from ...inputs import hide
 from ..controls import menu, missing_slider
 from ..demo import Demo

@@ -68,8 +68,8 @@ class Explorer(LinkedViews):
     def controls(self) -> dict[str, Any]:
         views, counts = super().controls(), ["auto", *range(2, 13)]
         return self._given | {
-            "row_level": views["row_level"],
-            "column_level": views["column_level"],
+            "row_level": slider("γ rows", 0, 20, 2),
+            "column_level": slider("γ columns", 0, 20, 2),
             "alpha": views["alpha"],
             "hide": slider("missing +", 0.0, 0.9, 0.0, 0.05, ".0%"),
             "standardize": menu("standardize", ["none", "columns", "rows"]),

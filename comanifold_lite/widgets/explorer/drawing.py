@@ -56,7 +56,7 @@ def heatmap(ax: Any, whole: np.ndarray, ticks: Ticks, title: str, first: bool) -
     ax.set_title(title, pad=16)
     ax.yaxis.labelpad = 14
     for axis, texts, angle in (ax.yaxis, ticks[0] * first, 0), (ax.xaxis, ticks[1], 90):
-        if texts:
+        if texts and (first or len(texts) <= 24):  # the second is narrower
             size = 7.5 if len(texts) <= 24 or angle == 0 else 6
             axis.set_ticks(range(len(texts)), texts, parse_math=False, rotation=angle, size=size)
             axis.set_label_text("")
