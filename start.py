@@ -44,7 +44,7 @@ import comanifold_lite as cl
 
 X = cl.datasets.checkerboard(24, 18).data
 gappy = cl.hide(X, 0.3)
-cl.CoManifold().fit(gappy)
+cl.CoManifold(progress=False).fit(gappy)
 for majorizer in ("quadratic", "linear"):
     cl.cocluster(gappy, 1.0, 1.0, majorizer=majorizer)
 rows, columns = cl.neighbor_graph(X), cl.neighbor_graph(X.T)

@@ -163,7 +163,7 @@ def _symptom(result: Any, answer: Any) -> str:
         return "Your result holds NaN or infinity. Did a gap, or a division by zero, get into it?"
     if _close(yours, -right, 1e-6):
         return "Your result has the right size but the opposite sign."
-    return "That is the right kind of result, but not the right value. Try a small input by hand, line by line."
+    return "The kind of result is right, but not its value. Work through a small input by hand."
 
 
 def _attempt(function: Function, arguments: tuple[Any, ...]) -> Any:
