@@ -120,8 +120,10 @@ def test_an_error_is_shown_until_its_cause_is_gone(demo):
 
 def test_closing_stops_slow_work(demo):
     demo.set(root=5)
+    computed = demo.computed
     demo.close()
-    assert demo.wait(60).computed == [1]
+    demo.wait(60)
+    assert computed == [1]
 
 
 @pytest.mark.parametrize("pixels", [700, 2200])

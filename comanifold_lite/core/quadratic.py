@@ -107,7 +107,7 @@ def _conjugate_gradient(V: Blocks, k_r: np.ndarray, k_c: np.ndarray, steps: int)
         q, curvature = _left_side(P, V, k_r, k_c), 0.0
         for i in range(len(u)):
             curvature += p[i] * q[i]
-        if rho <= 0 or curvature <= 0:
+        if min(rho, curvature) < 1e-250:  # solved
             break
         step, previous = real(rho / curvature), rho
         for i in range(len(u)):

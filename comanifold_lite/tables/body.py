@@ -6,6 +6,7 @@ import re
 import sys
 import warnings
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from .options import preview, spell
 from .records import is_blank, is_comment, records
 
 _GAPS = {form for gap in GAPS for form in (gap, gap.upper())} | {"NaN", "None"}
+_QUICK_PARSER = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)  # later ones are exact
 
 
 def read_body(
@@ -48,15 +50,18 @@ def _parse(body: bytes, sep: str, as_typed: set[int], decimal: str | None) -> di
             return pd.read_csv(stream, sep=sep, header=None, skipinitialspace=True, **settings)
 
     # The quick float parser keeps 17 digits and counts leading zeros among them.
-    exact = len(body) < 1 << 20 or (b"0" * 8 in body and re.search(rb"[.,]0{8,}[1-9]", body))
+    exact = _QUICK_PARSER and (
+        len(body) < 1 << 20 or (b"0" * 8 in body and re.search(rb"[.,]0{8,}[1-9]", body))
+    )
+    typed: dict[int, list[str]] = {j: [] for j in as_typed}  # out of reach of the gap words
     frame = read(
         decimal=decimal or "\x01",
-        converters=dict.fromkeys(as_typed, sys.intern),
+        converters={j: partial(_keep, cells) for j, cells in typed.items()},
         na_values=_GAPS,
         keep_default_na=False,
         **({"float_precision": "round_trip"} if exact and decimal else {}),
     )
-    columns = {j: frame[j].to_numpy(object) for j in as_typed if j in frame}
+    columns = {j: np.array(cells, object) for j, cells in typed.items() if j in frame}
     others = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "iuf" or j in columns]
     for j in others:  # in place: selecting the rest would copy it
         del frame[j]
@@ -65,6 +70,11 @@ def _parse(body: bytes, sep: str, as_typed: set[int], decimal: str | None) -> di
         again = read(usecols=late, dtype=object, na_filter=False)
         columns |= {j: again[j].to_numpy(object) for j in late}
     return columns
+
+
+def _keep(cells: list[str], cell: str) -> int:
+    cells.append(sys.intern(cell))
+    return 0
 
 
 def _is_rectangle(body: bytes, sep: str, columns: dict[int, np.ndarray]) -> bool:
