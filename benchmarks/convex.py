@@ -26,7 +26,7 @@ from comanifold_lite.core.runtime import THREADS
 from .timing import Row, side_by_side
 
 PENALTIES = {"light": 0.02, "medium": 0.1, "heavy": 0.5}  # weight over the median edge length
-PATIENCE = 20  # seconds; a run this long that falls short ends the search
+PATIENCE = 10  # seconds; a run this long that falls short ends the search
 
 
 def matrices() -> Iterator[tuple[str, np.ndarray]]:

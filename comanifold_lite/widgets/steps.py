@@ -1,6 +1,5 @@
 """Values that are recomputed only when something that they depend on has changed."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -14,8 +13,9 @@ def slow(method: Method) -> Method:
 
 
 def needs(function: Callable[..., Any]) -> list[str]:
-    """The names of a function's parameters, less `ax`."""
-    return [name for name in inspect.signature(function).parameters if name != "ax"]
+    """The names of a function's parameters, less `self` and `ax`."""
+    code = function.__code__
+    return [name for name in code.co_varnames[: code.co_argcount] if name not in ("self", "ax")]
 
 
 class Steps:

@@ -8,6 +8,7 @@ import pandas as pd
 from ... import datasets
 from ...core import multiscale
 from ...core.diffusion import diffusion_map
+from ...core.runtime import computing
 from ...inputs import hide
 from ..controls import menu
 from ..steps import slow
@@ -50,8 +51,9 @@ class Tour(Views):
         return multiscale.sweep(X, stop=self.stop)
 
     def coordinates(self, sweep: Any, alpha: float) -> Pair:
-        rows, columns = sweep.row_distances(alpha), sweep.column_distances(alpha)
-        return diffusion_map(rows, 2).coordinates, diffusion_map(columns, 2).coordinates
+        with computing():  # once for all four calls
+            rows, columns = sweep.row_distances(alpha), sweep.column_distances(alpha)
+            return diffusion_map(rows, 2).coordinates, diffusion_map(columns, 2).coordinates
 
     def row_colors(self, table: Any, data: str) -> pd.Series | None:
         return table.row_annotations.get(DATA[data][1])
