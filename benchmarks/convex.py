@@ -2,8 +2,8 @@
 
 COBRAC names the path of its binary, `cvxclustr_path`. It gets one γ at a time, so it compresses
 nothing, and ever more iterations until our code finds its objective close enough. It is charged
-the solver time that it prints for its last run that fell short, on one thread or on all, whichever
-is quicker. We are charged the whole call, to a certified gap of 1e-4.
+the least solver time that it prints for the last count that fell short, on one thread or on all.
+We are charged the whole call, to a certified gap of 1e-4.
 """
 
 import os
@@ -75,14 +75,14 @@ def cobrac(X: np.ndarray, graphs: list[np.ndarray], goal: float) -> tuple[float,
             best = min(objective(X, V, graphs) for V in (U, fused.transform("mean").T.to_numpy()))
             return float(re.findall(r"time = ([\d.]+) secs", log.stdout)[0]), best
 
-        threads = min({1, THREADS}, key=lambda count: solve(20, count)[0])
-        steps, short = 4, 0.0
-        while short < PATIENCE:
-            spent, value = solve(steps, threads)
+        steps, fewer, spent = 4, 3, 0.0
+        while spent < PATIENCE:
+            spent, value = solve(steps, 1)
             if value <= goal:
-                return short or spent, True
-            steps, short = round(1.3 * steps), spent
-        return short, False
+                break
+            steps, fewer = round(1.3 * steps), steps
+        repeats = range(5 if spent < 0.3 else 1)
+        return min(solve(fewer, n)[0] for n in {1, THREADS} for _ in repeats), value <= goal
 
 
 def run() -> Iterator[Row]:

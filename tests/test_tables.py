@@ -454,7 +454,7 @@ def test_split_and_describe_take_any_frame():
 def test_downloaded_data():
     folder = Path(os.environ["COMANIFOLD_DATA"])
     lung = folder / "lung500.csv"
-    expected = pd.read_csv(lung, index_col=0, float_precision="round_trip")
+    expected = pd.read_csv(lung, index_col=0, dtype=str).astype(float)
     assert_frame_equal(read_table(lung), expected, check_exact=True)
     food = folder / "food-world-cup-data.csv"
     ratings, annotations = tables.split(read_table(food))
