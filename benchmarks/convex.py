@@ -22,6 +22,7 @@ from scipy.sparse import coo_array
 
 import comanifold_lite as cl
 from comanifold_lite.core.runtime import THREADS
+from comanifold_lite.course.exercises.convex import lengths
 
 from .timing import Row, side_by_side
 
@@ -44,10 +45,6 @@ def problem(X: np.ndarray, penalty: float) -> list[np.ndarray]:
         edges = cl.neighbor_graph(M)
         parts += [edges, np.full(len(edges), penalty * np.median(lengths(M, edges)))]
     return parts
-
-
-def lengths(M: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(M[edges[:, 0]] - M[edges[:, 1]], axis=1)
 
 
 def objective(X: np.ndarray, U: np.ndarray, graphs: list[np.ndarray]) -> float:

@@ -255,14 +255,20 @@ def leaf_order(distances: ArrayLike) -> np.ndarray:
         return np.arange(len(D))
     kept = np.flatnonzero(placed)
     pairs = np.concatenate([D[i, kept[place + 1 :]] for place, i in enumerate(kept)])
-    tree = hierarchy.linkage(pairs, "ward")
-    branches = [(float(i), 1) for i in kept]  # each branch's mean position and size
-    for fork in tree:
+    leaves = tree_order(hierarchy.linkage(pairs, "ward"), kept)
+    return np.concatenate([kept[leaves], np.flatnonzero(~placed)])
+
+
+def tree_order(linkage: np.ndarray, coordinate: np.ndarray) -> np.ndarray:
+    """The leaves of a tree, with each fork turned so that `coordinate` rises. NaN goes last."""
+    tree = linkage.copy()
+    branches = [(x, 1) for x in np.where(np.isnan(coordinate), np.inf, coordinate).tolist()]
+    for fork in tree:  # each branch is its mean coordinate and its size
         (a, m), (b, n) = branches[int(fork[0])], branches[int(fork[1])]
         if a > b:
             fork[:2] = fork[1], fork[0]
         branches.append(((a * m + b * n) / (m + n), m + n))
-    return np.concatenate([kept[hierarchy.leaves_list(tree)], np.flatnonzero(~placed)])
+    return hierarchy.leaves_list(tree)
 
 
 def color_scale(X: ArrayLike) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from matplotlib.artist import Artist
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
-from scipy.cluster import hierarchy
 
 from ...plots import color_scale
 from ..live import LiveEmbedding, LiveHeatmap
@@ -33,18 +32,6 @@ def short_labels(labels: pd.Index, longest: int = 18) -> list[str]:
 def clip(text: str, longest: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= longest else f"{text[: longest - 6]}…{text[-5:]}"
-
-
-def tree_order(linkage: np.ndarray, coordinate: np.ndarray) -> np.ndarray:
-    """The leaves of a tree, with each fork turned so that `coordinate` rises. NaN goes last."""
-    tree = linkage.copy()
-    branches = [(x, 1) for x in np.where(np.isnan(coordinate), np.inf, coordinate).tolist()]
-    for fork in tree:
-        (a, m), (b, n) = branches[int(fork[0])], branches[int(fork[1])]
-        if a > b:
-            fork[:2] = fork[1], fork[0]
-        branches.append(((a * m + b * n) / (m + n), m + n))
-    return hierarchy.leaves_list(tree)
 
 
 def heatmap(ax: Any, whole: np.ndarray, ticks: Ticks, title: str, first: bool) -> LiveHeatmap:

@@ -12,6 +12,7 @@ from matplotlib.path import Path
 from ...clusters import by_size
 from ...estimator import CoManifold, usual_components
 from ...inputs import hide as hidden
+from ...plots import tree_order
 from ...standardize import Scaling, advice
 from ...tables.options import preview
 from ..steps import slow
@@ -75,8 +76,8 @@ class LinkedViews(Views):
     def orders(self, shown: CoManifold, embeddings: Pair) -> Pair:  # type: ignore[override]
         """The order of the trees that the clusters are cut from, so that each is one block."""
         return (
-            drawing.tree_order(shown.row_linkage_, embeddings[0][:, 0]),
-            drawing.tree_order(shown.column_linkage_, embeddings[1][:, 0]),
+            tree_order(shown.row_linkage_, embeddings[0][:, 0]),
+            tree_order(shown.column_linkage_, embeddings[1][:, 0]),
         )
 
     def counts(self, observed: Pair, row_clusters: Any, column_clusters: Any) -> tuple[Any, ...]:
