@@ -21,8 +21,8 @@ from scipy.io import mmwrite
 from scipy.sparse import coo_array
 
 import comanifold_lite as cl
-from comanifold_lite.core.runtime import THREADS
 from comanifold_lite.course.exercises.convex import lengths
+from comanifold_lite.runtime import THREADS
 
 from .timing import Row, side_by_side
 

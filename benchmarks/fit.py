@@ -13,7 +13,7 @@ from sklearn.impute import KNNImputer
 from umap import UMAP
 
 import comanifold_lite as cl
-from comanifold_lite.core.runtime import THREADS
+from comanifold_lite.runtime import THREADS
 
 from .timing import Row, seconds, side_by_side, surface
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from comanifold_lite.resources import DATA
+from comanifold_lite.datasets.resources import DATA
 
 from .timing import Row, side_by_side
 

@@ -8,14 +8,14 @@ from typing import Any
 
 _SUBMODULES = ["comparison", "course", "datasets", "plots", "tables", "widgets"]
 _HOMES = {
-    "CoManifold": "estimator",
+    "CoManifold": "model.estimator",
     "affinity": "core.diffusion",
     "cocluster": "core.mm",
     "convex_bicluster": "core.convex",
     "diffusion_map": "core.diffusion",
     "explore": "widgets.explorer",
-    "export": "results",
-    "hide": "inputs",
+    "export": "tables.results",
+    "hide": "model.inputs",
     "low_rank_fill": "core.lowrank",
     "neighbor_graph": "core.graphs",
     "objective": "core.mm",

@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.cluster import hierarchy
 
-from .inputs import as_matrix
+from .model.inputs import as_matrix
 
 GAP_COLOR = "#b0b0b0"
 # Okabe and Ito's colors, then some of Paul Tol's: both sets are safe for color-blind readers.

@@ -9,7 +9,7 @@ import matplotlib
 import nbformat
 from matplotlib import pyplot
 
-from comanifold_lite import resources
+from comanifold_lite.datasets import resources
 
 
 def read_master(name):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from oracles import convex_objective, random_edges
 
 import comanifold_lite as cl
-from comanifold_lite.core.runtime import ConvergenceWarning
+from comanifold_lite.runtime import ConvergenceWarning
 
 
 def instance(seed, strength):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from comanifold_lite import datasets, resources
+from comanifold_lite import datasets
+from comanifold_lite.datasets import resources
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from PIL import Image
 from sklearn.metrics import adjusted_rand_score
 
 import comanifold_lite as cl
-from comanifold_lite import cli, results
+from comanifold_lite import cli
+from comanifold_lite.tables import results
 
 BOARD = cl.datasets.checkerboard(24, 15)
 X = cl.hide(BOARD.data.round(3).add_prefix("c").add_prefix("Köln ", axis=0).rename_axis("id"), 0.2)

@@ -21,7 +21,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_info
 
 import comanifold_lite as cl
-from comanifold_lite import holdout
+from comanifold_lite.model import holdout
 
 BOARD = cl.datasets.checkerboard()
 X = cl.hide(BOARD.data.add_prefix("c").add_prefix("r", axis=0), 0.4)

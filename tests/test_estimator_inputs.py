@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 import comanifold_lite as cl
-from comanifold_lite import estimator
+from comanifold_lite.model import estimator
 
 BOARD = cl.datasets.checkerboard(60, 40)
 WHOLE, CLUSTERS = BOARD.data.to_numpy(), BOARD.row_annotations["cluster"].to_numpy()

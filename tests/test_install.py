@@ -15,7 +15,8 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 USE = """
 import sys
 import comanifold_lite as cl
-from comanifold_lite import cli, resources
+from comanifold_lite import cli
+from comanifold_lite.datasets import resources
 
 assert cl.__file__.startswith(sys.argv[1]), cl.__file__
 assert cl.datasets.speeches().data.shape == (43, 100) and len(cl.comparison.stored_results())

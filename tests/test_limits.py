@@ -12,7 +12,8 @@ CAPPED = """
 import resource, sys
 import numpy as np
 import comanifold_lite as cl
-from comanifold_lite import cli, results
+from comanifold_lite import cli
+from comanifold_lite.tables import results
 
 cl.explore(cl.hide(cl.datasets.checkerboard().data, 0.2)).wait()  # loads all that will be needed
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
@@ -34,7 +35,7 @@ LONG_FIT = """
 import signal, threading
 import numpy as np
 import comanifold_lite as cl
-from comanifold_lite.core.runtime import Team
+from comanifold_lite.runtime import Team
 
 cl.CoManifold(progress=False).fit(cl.hide(np.eye(9), 0.2))
 X = cl.hide(np.random.default_rng(0).normal(size=(3000, 300)), 0.5)

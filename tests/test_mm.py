@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 import comanifold_lite as cl
 from comanifold_lite.core import blocks
 from comanifold_lite.core.quadratic import quadratic_step
-from comanifold_lite.core.runtime import ConvergenceWarning
+from comanifold_lite.runtime import ConvergenceWarning
 
 seeds = st.integers(0, 9999)
 MAJORIZERS = "linear", "quadratic"

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 import comanifold_lite as cl
 from comanifold_lite.core import metric, multiscale
-from comanifold_lite.core.runtime import ConvergenceWarning
+from comanifold_lite.runtime import ConvergenceWarning
 
 X = cl.hide(7 + 3 * cl.datasets.checkerboard(70, 30).data.to_numpy(), 0.4)
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from .. import datasets
-from ..inputs import as_matrix, hide
+from ..model.inputs import as_matrix, hide
 
 MOST_ITEMS = 500
 MOST_FEATURES = 1000

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from ..core.graphs import transposed
-from ..core.runtime import ConvergenceWarning, computing, kernel
+from ..runtime import ConvergenceWarning, computing, kernel
 from .linear import centered, principal_components, shared_distances
 
 

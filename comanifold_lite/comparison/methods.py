@@ -12,10 +12,8 @@ from typing import Any
 import numpy as np
 from sklearn.impute import KNNImputer, SimpleImputer
 
-from ..core.diffusion import BANDWIDTH, diffusion_map
-from ..core.lowrank import low_rank_fill
-from ..core.metric import euclidean
-from ..core.multiscale import sweep
+from ..core.diffusion import BANDWIDTH
+from ..model.steps import diffusion_map, euclidean, low_rank_fill, sweep
 from .frpcag import frpcag
 from .linear import shared_distances
 from .nlpca import nlpca

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from ..core.runtime import computing
+from ..runtime import computing
 from .linear import centered, principal_components
 
 CODE_DECAY = 0.01

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from .. import resources
+from ..datasets import resources
 from .cases import HELIX, REPORT, SLIDES, TUNING
 from .methods import available_methods
 from .runner import study

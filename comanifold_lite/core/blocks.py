@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..runtime import kernel
 from .graphs import block_sums, edge_lengths, transposed
 from .penalty import omega
-from .runtime import kernel
 
 
 class Axis(NamedTuple):

@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import as_matrix, check_count
+from ..model.inputs import as_matrix, check_count
+from ..runtime import ConvergenceWarning, check_stop, kernel, safe_interrupts
 from .graphs import block_sums, check_edges, components, edge_lengths, transposed
-from .interrupts import check_stop, safe_interrupts
-from .runtime import ConvergenceWarning, kernel
 
 
 @dataclass(frozen=True, repr=False)

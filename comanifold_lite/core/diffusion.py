@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import check_count
+from ..model.inputs import check_count
+from ..runtime import by_rows, computing, precision
 from .eigen import top_eigenpairs
-from .runtime import by_rows, computing, precision
 
 BANDWIDTH = "balanced"
 FEWEST_BALANCED = 10  # balancing frees n of the n(n − 1)/2 distances: too many, for fewer items

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import as_matrix, check_count
-from .interrupts import safe_interrupts
-from .runtime import kernel
+from ..model.inputs import as_matrix, check_count
+from ..runtime import kernel, safe_interrupts
 
 
 @safe_interrupts()

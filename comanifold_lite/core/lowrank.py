@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from scipy.linalg import eigh
 
-from ..inputs import as_matrix
-from .interrupts import check_stop
+from ..model.inputs import as_matrix
+from ..runtime import check_stop, computing, kernel
 from .mixture import mixture_fit
-from .runtime import computing, kernel
 
 RANK = 12
 STEPS = 15

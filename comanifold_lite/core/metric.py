@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..runtime import THREADS, Team, computing, kernel, precision
 from .graphs import transposed
-from .runtime import THREADS, Team, computing, kernel, precision
 
 HEIGHT = 64  # rows in a strip
 MOST_STORED = 75_000_000  # distances, at 4 bytes each

@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import as_matrix, check_count
+from ..model.inputs import as_matrix, check_count
+from ..runtime import ConvergenceWarning, check_stop, computing, safe_interrupts
 from .blocks import Blocks, expanded, moved, uncontracted, value
 from .convex import solve_dual
 from .graphs import check_edges, components, neighbor_graph
-from .interrupts import check_stop, safe_interrupts
 from .lowrank import low_rank_fill
 from .penalty import omega_prime
 from .quadratic import quadratic_step
-from .runtime import ConvergenceWarning, computing
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import as_matrix, check_count, check_observed
+from ..model.inputs import as_matrix, check_count, check_observed
+from ..runtime import ConvergenceWarning, Team, computing
 from .blocks import Blocks, uncontracted, value
 from .graphs import neighbor_graph
 from .lowrank import Start
 from .metric import Metric
 from .quadratic import quadratic_step
-from .runtime import ConvergenceWarning, Team, computing
 
 ANCHOR = {"guided": 0.1, "anchored": 0.1, "slides": 0.0}  # τ, for each metric
 TOLERANCE, MAX_STEPS = 1e-2, 200  # for the MM steps at one scale

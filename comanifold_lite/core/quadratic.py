@@ -8,10 +8,10 @@ spring. With L the Laplacians of the springs, the majorizer is least where
 
 import numpy as np
 
+from ..runtime import kernel
 from .blocks import Axis, Blocks, merged, moved, value
 from .graphs import components, transposed
 from .penalty import omega_prime
-from .runtime import kernel
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import as_matrix, hide
+from ..model.inputs import as_matrix, hide
 
 PATTERNS = "random", "uneven rows", "two batches", "largest values"
 

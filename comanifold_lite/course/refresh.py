@@ -17,7 +17,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from PIL import Image
 
-from .. import resources
+from ..datasets import resources
 from .copies import masters
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

@@ -3,8 +3,8 @@
 import pandas as pd
 from sklearn.utils import Bunch
 
-from ..resources import DATA
 from ._bunch import bunch, lung
+from .resources import DATA
 
 
 def lung100() -> Bunch:

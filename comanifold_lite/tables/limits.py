@@ -1,6 +1,6 @@
 """Refuse a file that is far past the size limits while most of it is still unread."""
 
-from ..inputs import MAX_CELLS, check_size
+from ..model.inputs import MAX_CELLS, check_size
 from .layout import find_separator, sample
 from .records import is_blank, records
 from .source import to_lines

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..inputs import check_size
+from ..model.inputs import check_size
 from .cells import Notation
 from .columns import Converter, as_text, gives_labels
 from .layout import Layout, is_identifier

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.spatial.distance import cdist, squareform
 
-from ...core.diffusion import affinity, diffusion_map
-from ...core.multiscale import sweep
-from ...inputs import hide
+from ...model.inputs import hide
+from ...model.steps import affinity, diffusion_map, sweep
 from ..checks import Exercise
 
 Array = np.ndarray

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ...core import penalty
-from ...core.convex import convex_bicluster
-from ...inputs import hide
+from ...model.inputs import hide
+from ...model.steps import convex_bicluster
 from ..checks import Exercise
 from .convex import lengths, random_edges
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ...inputs import hide
+from ...model.inputs import hide
 from ..checks import Exercise
 
 Array = np.ndarray

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...inputs import hide
+from ...model.inputs import hide
 from ..checks import Exercise
 
 Array = np.ndarray

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core import multiscale
-from ...inputs import hide
+from ...model import steps
+from ...model.inputs import hide
 from ..demo import Demo
 from ..steps import slow
 
@@ -18,4 +18,4 @@ class Swept(Demo):
 
     @slow
     def sweep(self, X: np.ndarray) -> Any:
-        return multiscale.sweep(X, metric="slides", stop=self.stop)
+        return steps.sweep(X, metric="slides", stop=self.stop)

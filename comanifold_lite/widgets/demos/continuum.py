@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ... import datasets
-from ...estimator import CoManifold
+from ...model.estimator import CoManifold
 from ..controls import menu, slider
 from ..demo import Demo
 from ..live import LiveEmbedding

@@ -8,8 +8,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
 from ... import datasets, plots
-from ...core.convex import convex_bicluster
-from ...core.graphs import neighbor_graph
+from ...model.steps import convex_bicluster, neighbor_graph
 from ..controls import log_slider, slider
 from ..demo import Demo
 from ..live import LiveHeatmap

@@ -7,10 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ... import datasets
-from ...core.graphs import neighbor_graph
-from ...core.lowrank import low_rank_fill
-from ...core.mm import cocluster
-from ...inputs import hide
+from ...model.inputs import hide
+from ...model.steps import cocluster, low_rank_fill, neighbor_graph
 from ..controls import log_slider, menu, missing_slider, player
 from ..demo import Demo
 from ..live import LiveHeatmap

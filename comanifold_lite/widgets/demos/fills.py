@@ -8,8 +8,8 @@ from scipy.spatial.distance import squareform
 
 from ... import datasets
 from ...comparison.linear import shared_distances
-from ...core.metric import euclidean
 from ...course.patterns import PATTERNS, hide_by
+from ...model.steps import euclidean
 from ..controls import menu, missing_slider
 from ..demo import Demo
 from ..views import Update

@@ -6,9 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ...core.convex import convex_bicluster
-from ...core.graphs import neighbor_graph
 from ...course.exercises.convex import lengths
+from ...model.steps import convex_bicluster, neighbor_graph
 from ..controls import menu, slider
 from ..demo import Demo
 from ..views import Update

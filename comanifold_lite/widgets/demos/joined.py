@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core import multiscale
-from ...core.diffusion import diffusion_map
+from ...model import steps
+from ...model.steps import diffusion_map
 from ..controls import alpha_slider, menu, missing_slider
 from ..steps import slow
 from ..views import Pair
@@ -28,7 +28,7 @@ class Joined(Tour):
 
     @slow
     def sweep(self, X: np.ndarray, method: str) -> Any:  # type: ignore[override]
-        return multiscale.sweep(
+        return steps.sweep(
             X, metric="slides" if method == "as published" else "guided", stop=self.stop
         )
 

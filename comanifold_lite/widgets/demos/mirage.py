@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.spatial.distance import cdist
 
-from ...core.diffusion import diffusion_map
+from ...model.steps import diffusion_map
 from ..controls import log_slider, menu
 from ..demo import Demo
 from ..live import LiveEmbedding

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ... import datasets
-from ...core.diffusion import diffusion_map
+from ...model.steps import diffusion_map
 from ..controls import alpha_slider, missing_slider
 from ..live import LiveEmbedding
 from ..views import Update

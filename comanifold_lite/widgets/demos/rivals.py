@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from ... import datasets
 from ...comparison import METHODS, cluster_score, neighbor_recall
-from ...core.interrupts import check_stop
-from ...inputs import hide
+from ...model.inputs import hide
+from ...runtime import check_stop
 from ..controls import menu, missing_slider
 from ..demo import Demo
 from ..live import LiveEmbedding

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from ... import datasets, plots
-from ...core.metric import euclidean
+from ...model.steps import euclidean
 from ..controls import missing_slider
 from ..live import LiveHeatmap
 from ..views import Pair, Update

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ... import datasets
-from ...core import multiscale
-from ...core.diffusion import diffusion_map
-from ...core.runtime import computing
-from ...inputs import hide
+from ...model import steps
+from ...model.inputs import hide
+from ...model.steps import diffusion_map
+from ...runtime import computing
 from ..controls import menu
 from ..steps import slow
 from ..views import Pair, Views
@@ -48,7 +48,7 @@ class Tour(Views):
 
     @slow
     def sweep(self, X: np.ndarray) -> Any:
-        return multiscale.sweep(X, stop=self.stop)
+        return steps.sweep(X, stop=self.stop)
 
     def coordinates(self, sweep: Any, alpha: float) -> Pair:
         with computing():  # once for all four calls

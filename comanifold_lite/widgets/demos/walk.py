@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.spatial.distance import cdist
 
-from ...core.diffusion import affinity, diffusion_map
+from ...model.steps import affinity, diffusion_map
 from ..controls import log_slider, slider
 from ..demo import Demo
 from ..views import Update

@@ -12,7 +12,7 @@ import ipywidgets as ipw
 import numpy as np
 import pandas as pd
 
-from ...estimator import CoManifold
+from ...model.estimator import CoManifold
 from ...tables import read_table
 from ..controls import checkbox, look, menu, slider
 from ..picture import DRAWING
@@ -165,7 +165,7 @@ class Explorer(LinkedViews):
 
         If the folder holds earlier results, the first free one of folder-2, folder-3, … is used.
         """
-        from ... import results
+        from ...tables import results
 
         *fit, counts, chosen, typed = self._read(
             "table", "method", "hide", "shown", "counts", "chosen", "folder"

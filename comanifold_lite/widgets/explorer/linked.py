@@ -9,11 +9,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.path import Path
 
-from ...clusters import by_size
-from ...estimator import CoManifold, usual_components
-from ...inputs import hide as hidden
+from ...model.clusters import by_size
+from ...model.estimator import CoManifold, usual_components
+from ...model.inputs import hide as hidden
+from ...model.standardize import Scaling, advice
 from ...plots import tree_order
-from ...standardize import Scaling, advice
 from ...tables.options import preview
 from ..steps import slow
 from ..views import Pair, Update, Views

@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.utils import Bunch
 
 from ... import tables
-from ...annotated import as_frame, is_anndata
-from ...inputs import check_size
+from ...model.annotated import as_frame, is_anndata
+from ...model.inputs import check_size
 
 AXES = "row", "column"
 

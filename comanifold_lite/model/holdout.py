@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .core.multiscale import Sweep
+from ..core.multiscale import Sweep
 from .standardize import Scaling
 
 FOLDS = 10  # one fit holds out a tenth of the observed entries

@@ -5,7 +5,7 @@ A wheel carries both folders inside the package; a checkout has them beside it.
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parents[1]
 _HOME = _PACKAGE if (_PACKAGE / "data" / "README.md").is_file() else _PACKAGE.parent
 
 DATA = _HOME / "data"

@@ -38,9 +38,9 @@ def _clusters(text: str) -> int | str | None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from .. import results
-    from ..estimator import CoManifold, usual_components
-    from ..standardize import advice
+    from ..model.estimator import CoManifold, usual_components
+    from ..model.standardize import advice
+    from ..tables import results
 
     folder, source = results.check_folder(args.out, args.overwrite), Path(args.file).expanduser()
     if source.resolve() in [(folder / name).resolve() for name in results.FILES]:

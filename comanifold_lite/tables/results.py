@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from . import plots
-from .estimator import CoManifold
+from .. import plots
+from ..model.estimator import CoManifold
 
 FILES = "rows.csv", "columns.csv", "filled.csv", "figure.png"
 _FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")

@@ -1,4 +1,8 @@
-"""The ``comanifold-lite`` command. Each subcommand is a module of ``commands``."""
+"""The ``comanifold-lite`` command. Each subcommand is a module here.
+
+It has ``HELP``, ``add_arguments(parser)`` and ``run(args)``, and keeps its heavy imports inside
+``run``. A ``ValueError`` or ``OSError`` reaches the user as one line.
+"""
 
 import argparse
 import io
@@ -41,7 +45,7 @@ def _parser(argv: list[str]) -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     # A command that is named starts without importing the others.
     for name in argv[:1] if argv and argv[0] in COMMANDS else COMMANDS:
-        command = import_module(f"{__package__}.commands.{name}")
+        command = import_module(f"{__package__}.{name}")
         subparser = subparsers.add_parser(name, help=command.HELP, description=command.HELP)
         subparser.set_defaults(run=command.run)
         command.add_arguments(subparser)

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..comparison import CASES, METHODS, available_methods, load_case
     from ..comparison.tables import full_study
-    from ..inputs import check_count
+    from ..model.inputs import check_count
 
     check_count("--masks", args.masks)
     out = Path(args.out).expanduser()

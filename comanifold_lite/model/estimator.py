@@ -12,12 +12,12 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from ..core.diffusion import BANDWIDTH, check_bandwidth, diffusion_map
+from ..core.metric import euclidean
+from ..core.multiscale import Sweep, check_alpha, check_options, sweep
+from ..runtime import computing
 from . import clusters
 from .annotated import annotate, as_frame, is_anndata
-from .core.diffusion import BANDWIDTH, check_bandwidth, diffusion_map
-from .core.metric import euclidean
-from .core.multiscale import Sweep, check_alpha, check_options, sweep
-from .core.runtime import computing
 from .holdout import HoldOut, hold_out
 from .inputs import check_count, check_observed
 from .standardize import Scaling, advice

@@ -1,11 +1,14 @@
 """How the core runs: compiled kernels, threads, progress and warnings."""
 
+import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 from zlib import crc32
 
@@ -15,11 +18,9 @@ import scipy.linalg  # noqa: F401 (loads the BLAS that kernels call, so that it 
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
-from .interrupts import check_stop, safe_interrupts
-
 THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
-_VERSION = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+_VERSION = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("core/*.py")))))
 _lock = threading.Lock()
 _callers = 0
 _limit: Any = None
@@ -106,3 +107,39 @@ def by_rows(job: Callable[[slice], Any], n: int) -> None:
     parts = [slice(first, first + 64) for first in range(0, n, 64)]
     with ThreadPoolExecutor(THREADS) as pool:
         list((pool.map if n > 1000 else map)(job, parts))
+
+
+_held = threading.local()
+
+
+def check_stop(stop: threading.Event | None = None) -> None:
+    """Raise if the work should end. Long loops call this between kernels."""
+    if vars(_held).pop("interrupt", False):
+        raise KeyboardInterrupt
+    if stop is not None and stop.is_set():
+        raise CancelledError
+
+
+@contextmanager
+def safe_interrupts() -> Iterator[None]:
+    """Hold a Ctrl-C that lands inside numba until the next `check_stop`.
+
+    numba runs Python code to hand back a kernel's result, and crashes if that code raises.
+    """
+    previous = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(previous):
+        yield
+        return
+
+    def handler(number: int, frame: FrameType | None) -> None:
+        if any(f.f_globals.get("__name__", "").startswith("numba.") for f, _ in walk_stack(frame)):
+            _held.interrupt = True
+        else:
+            previous(number, frame)
+
+    signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        check_stop()
