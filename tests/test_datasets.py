@@ -12,6 +12,7 @@ from comanifold_lite.datasets import resources
     ("name", "shape", "missing"),
     [
         ("lung100", (100, 56), 0),
+        ("factbook", (259, 10), 0.13),
         ("speeches", (43, 100), 0),
         ("senate", (101, 645), 0.03),
         ("helix", (189, 300), 0),

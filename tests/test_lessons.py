@@ -71,7 +71,7 @@ def test_missing_data(demo):
     for pattern in cl.course.patterns.PATTERNS:
         gaps = np.isnan(cl.course.hide_by(lesson.whole, 0.9, pattern))
         assert gaps.mean() == pytest.approx(0.9)
-        assert gaps.all(axis=1).any() == (pattern in ("uneven rows", "largest values"))
+        assert gaps.all(axis=1).any() == (pattern not in ("random", "two batches"))
 
 
 def test_convex_biclustering(demo):

@@ -12,11 +12,12 @@ description : str
 
 from .downloaded import cuisines, lung500
 from .generated import checkerboard, helix, linkage
-from .shipped import lung100, senate, speeches
+from .shipped import factbook, lung100, senate, speeches
 
 __all__ = [
     "checkerboard",
     "cuisines",
+    "factbook",
     "helix",
     "linkage",
     "lung100",

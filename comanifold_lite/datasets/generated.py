@@ -1,4 +1,8 @@
-"""Matrices made on the spot, so that their true geometry is known."""
+"""Matrices made on the spot, so that their true geometry is known.
+
+``noise`` is the standard deviation of the Gaussian noise added to each entry. Under one
+``random_state``, another ``noise`` only rescales the same draws.
+"""
 
 from numbers import Integral
 
@@ -17,19 +21,7 @@ def helix(
     Rows are y = (cos t, sin t, 0.75 t) for t evenly spaced from 0 to 9.4, just short of 3π.
     Columns are uniform on [−1, 1] × [2, 3] at height 0.
 
-    Parameters
-    ----------
-    n_rows, n_columns : int
-        Points on the helix and on the plane. The default steps t by 0.05.
-    noise : float
-        Standard deviation of the Gaussian noise added to each entry.
-    random_state : int or None
-        Seed. Under one seed, another ``noise`` only rescales the same draws.
-
-    Returns
-    -------
-    Bunch
-        Rows are annotated with ``t``, columns with ``x`` and ``y``; coordinates are y and z.
+    Rows are annotated with ``t``, columns with ``x`` and ``y``; coordinates are y and z.
     """
     _check(noise, n_rows=n_rows, n_columns=n_columns)
     t = np.linspace(0, 9.4, n_rows)
@@ -44,12 +36,9 @@ def linkage(
     """Distances from three Gaussian clouds to points on a plane: X[i, j] = ‖y_i − z_j‖.
 
     The clouds are equal in size, to within one point. Columns are uniform on
-    [−1, 1] × [2, 3] at height 0.2. The parameters are those of :func:`helix`.
+    [−1, 1] × [2, 3] at height 0.2.
 
-    Returns
-    -------
-    Bunch
-        Rows are annotated with ``cluster``, columns with ``x`` and ``y``; coordinates are y and z.
+    Rows are annotated with ``cluster``, columns with ``x`` and ``y``; coordinates are y and z.
     """
     _check(noise, n_rows=n_rows, n_columns=n_columns)
     means = np.array([[0, 0, 0], [-1, 1, 0.5], [1, 1, 1]])
@@ -72,24 +61,8 @@ def checkerboard(
     """Constant blocks plus noise: X[i, j] = μ[cluster of i, cluster of j] + noise.
 
     The block means μ are evenly spaced on [−2, 2] and dealt out at random, so no two are equal.
-
-    Parameters
-    ----------
-    n_rows, n_columns : int
-        Size of the matrix.
-    n_row_clusters, n_column_clusters : int
-        Number of groups on each axis, equal in size to within one.
-    noise : float
-        Standard deviation of the Gaussian noise added to each entry.
-    shuffle : bool
-        Put the rows and columns in random order, which hides the blocks.
-    random_state : int or None
-        Seed. Under one seed, another ``noise`` only rescales the same draws.
-
-    Returns
-    -------
-    Bunch
-        Both axes are annotated with ``cluster``.
+    The groups of an axis are equal in size, to within one. ``shuffle`` puts the rows and columns
+    in random order, which hides the blocks. Both axes are annotated with ``cluster``.
     """
     _check(
         noise,

@@ -7,6 +7,22 @@ from ._bunch import bunch, lung
 from .resources import DATA
 
 
+def factbook() -> Bunch:
+    """Ten measures of 259 countries and territories (rows) in 2014, in mixed units, with gaps.
+
+    Area is in km²; population and internet users are counts; births, deaths and net migration are
+    per 1,000 people a year; growth is in percent a year; life expectancy is in years; infant deaths
+    are per 1,000 births, and maternal deaths per 100,000. Rows are annotated with ``continent``.
+    """
+    table = pd.read_csv(DATA / "factbook.csv", index_col=0)
+    return bunch(
+        table.iloc[:, 1:].rename_axis(columns="measure"),
+        "Size, growth and health of 259 countries and territories, from The World Factbook of "
+        "2014, through OpenIntro. Continents from GeoNames, CC BY 4.0.",
+        rows=table.iloc[:, :1],
+    )
+
+
 def lung100() -> Bunch:
     """Expression of 100 genes (rows) in 56 lung tissue samples, with no gaps.
 
