@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from matplotlib import pyplot
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
 
@@ -134,3 +135,39 @@ def test_rare_categories_share_one_named_color():
     color = [f"c{i:02}" for i in [*range(11), *range(19)]]
     ax = plots.embedding(np.eye(30), color, ax=Figure().subplots())
     assert [text.get_text() for text in ax.get_legend().get_texts()] == [*color[:11], "others"]
+
+
+def test_a_mistyped_label_is_named_and_never_matched_by_position(ax):
+    points = pd.DataFrame(np.eye(3), ["ann", "bob", "cy"])
+    with pytest.raises(ValueError, match="'bbo'.*'bob'"):
+        plots.embedding(points, pd.Series([1, 2, 3], ["cy", "bbo", "ann"]), ax=ax)
+
+
+@given(st.permutations(range(8)), st.integers(1, 8), st.sampled_from([int, str]))
+def test_matched_takes_more_labels_or_fewer_in_any_order(order, count, kind):
+    squares = pd.Series([i * i for i in order], order)
+    some = pd.Index([kind(i) for i in order[::-1][:count]])
+    assert plots.matched(squares, some).tolist() == [int(i) ** 2 for i in some]
+    few = plots.matched(squares.iloc[:count].rename(str), pd.Index(range(8)))
+    assert few.dropna().to_dict() == {i: i * i for i in order[:count]}
+
+
+def test_what_has_no_labels_goes_by_position():
+    labels = pd.Index([3, 1, 2])
+    for given_ in ["a", "b", "c"], pd.Series(["a", "b", "c"]):
+        assert plots.matched(given_, labels).to_dict() == {3: "a", 1: "b", 2: "c"}
+    assert plots.matched(pd.Series([5, 6], ["y", "x"]), 2).tolist() == [5, 6]
+
+
+def test_the_senates_parties_get_their_usual_colors():
+    key = plots.coloring(cl.datasets.senate().row_annotations["party"])
+    colors = dict(zip(key.names, key.palette, strict=False))
+    assert (colors["Democrat"], colors["Republican"]) == ("#0072b2", "#d55e00")
+
+
+def test_the_names_of_crowded_points_do_not_overprint(ax):
+    points = np.vstack([np.zeros((12, 2)), np.random.default_rng(0).normal(size=(8, 2))])
+    plots.embedding(pd.DataFrame(points).add_prefix("Sample no. ", axis=0), ax=ax)
+    ax.figure.draw_without_rendering()
+    boxes = [Text.get_window_extent(text) for text in ax.texts]
+    assert len(boxes) == 20 and all(box.count_overlaps(boxes) == 1 for box in boxes)

@@ -11,22 +11,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import to_rgba, to_rgba_array
-from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.cluster import hierarchy
 
-from .model.inputs import as_matrix
+from ..model.inputs import as_matrix
+from .colors import GAP_COLOR, PALETTE, color_scale, coloring, explain
+from .labels import matched, name_points, shorten
 
-GAP_COLOR = "#b0b0b0"
-# Okabe and Ito's colors, then some of Paul Tol's: both sets are safe for color-blind readers.
-PALETTE = (
-    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
-    *("#222222", "#999933", "#882255", "#332288", "#f0e442", "#44aa99"),
-)
-_MOST_TICK_LABELS = 40
-_MOST_NAMED = 20
-_LONGEST_LABEL = 24
+_MOST_TICK_LABELS, _MOST_NAMED = 40, 20
+_MOST_DRAWN = 3000  # rows, columns or forks: more than a figure has pixels for
 
 
 def embedding(
@@ -47,8 +40,7 @@ def embedding(
     coordinates : (n, d) array or DataFrame
         Items with NaN coordinates are left out. Up to 20 items of a DataFrame are named.
     color : n categories or values, optional
-        A Series with the labels of `coordinates` is matched by label, and all else by position.
-        A missing one gets the gap color.
+        See `matched`. A missing one gets the gap color.
     ax : Axes, optional
         On 3-D axes, three coordinates are drawn.
     dimensions : {2, 3}
@@ -69,24 +61,30 @@ def embedding(
             f"A {dimensions}-D plot needs {dimensions} coordinates for each item, "
             f"but the shape is {points.shape}. Raise n_components."
         )
-    if color is not None and len(color) != len(points):
-        raise ValueError(
-            f"color has {len(color)} entries for {len(points)} items. Give one for each item."
+    labeled = isinstance(coordinates, pd.DataFrame)
+    frame = pd.DataFrame(coordinates)
+    colors: Any = "#555555"
+    if color is not None:
+        key = coloring(
+            matched(color, frame.index if labeled else len(points), "color"), categorical
         )
-    labels = coordinates.index if isinstance(coordinates, pd.DataFrame) else pd.Index([])
-    if isinstance(color, pd.Series) and labels.is_unique and set(color.index) == set(labels):
-        color = color.loc[labels]
-    colors = "#555555" if color is None else _colors(ax, pd.Series(color), categorical, legend)
+        colors = key.rgba
+        if legend:
+            explain(ax, key)
     style: dict[str, Any] = {"depthshade": False} if dimensions == 3 else {}
     style["s"] = size or float(np.clip(4000 / len(points), 3, 28))
-    ax.scatter(*points[:, :dimensions].T, **style, color=colors, linewidths=0)
-    ax.set(**{f"{axis}label": f"coordinate {i + 1}" for i, axis in enumerate("xyz"[:dimensions])})
-    if dimensions == 2 and len(labels) <= _MOST_NAMED:
-        _name_points(ax, labels, points)
+    ax.scatter(*points[:, :dimensions].T, **style, color=colors, linewidths=0).set_rasterized(
+        len(points) > _MOST_DRAWN
+    )
+    for i, (axis, name) in enumerate(zip("xyz"[:dimensions], frame.columns, strict=False)):
+        own = str(name).startswith(("coordinate_", "layout_"))
+        ax.set(**{f"{axis}label": name.replace("_", " ") if own else f"coordinate {i + 1}"})
     ax.set_aspect("equal", adjustable="datalim")
     ax.locator_params(nbins=4)
     if dimensions == 2:
         ax.spines[["top", "right"]].set_visible(False)
+        if labeled and len(points) <= _MOST_NAMED:
+            name_points(ax, frame.index, points[:, :2])
     else:  # leave room for the labels, which 3-D axes do not count as theirs
         cast(Any, ax).set_box_aspect((1, 1, 1), zoom=0.82)
     _title(ax, title)
@@ -124,16 +122,21 @@ def heatmap(
     """
     ax = _axes(ax)
     values = _values(X)
-    rows, columns = _orders(values, row_order, column_order)
-    style = color_scale(values if like is None else like) | image
+    if values.ndim != 2:
+        raise ValueError(f"A heatmap needs a 2-D matrix, but the shape is {values.shape}.")
+    pairs = zip(values.shape, (row_order, column_order), strict=True)
+    rows, columns = (np.arange(n) if order is None else np.asarray(order) for n, order in pairs)
+    style = color_scale(values if like is None else _values(like)) | image
     style["cmap"] = mpl.colormaps.get_cmap(style["cmap"]).with_extremes(bad=GAP_COLOR)
     style = {"aspect": "auto", "interpolation": "nearest", "interpolation_stage": "data"} | style
-    drawn = ax.imshow(values[np.ix_(rows, columns)], **style)
+    style.setdefault("extent", (-0.5, len(columns) - 0.5, len(rows) - 0.5, -0.5))
+    cells = np.ix_(*(order[spread(len(order), _MOST_DRAWN)] for order in (rows, columns)))
+    drawn = ax.imshow(values[cells], **style)
     ax.set(xticks=[], yticks=[], xlabel=f"{len(columns):,} columns", ylabel=f"{len(rows):,} rows")
     if labels and isinstance(X, pd.DataFrame):
         for axis, names, angle in (ax.yaxis, X.index[rows], 0), (ax.xaxis, X.columns[columns], 90):
             if len(names) <= _MOST_TICK_LABELS:
-                texts = [_shorten(name) for name in names]
+                texts = [shorten(name) for name in names]
                 font = min(9, 220 / len(names))
                 axis.set_ticks(
                     range(len(names)), texts, parse_math=False, rotation=angle, size=font
@@ -184,7 +187,7 @@ def dendrogram(
 ) -> Axes:
     """Draw a SciPy linkage with its leaves at 0, 1, …, to sit on the "top" or "left" of a heatmap.
 
-    `cut` marks a height. Unlike SciPy's, this does not recurse, so a deep tree is no trouble.
+    `cut` marks a height. Unlike SciPy's, this does not recurse, and draws the top 3,000 forks only.
     """
     ax = _axes(ax)
     n = len(linkage) + 1
@@ -195,7 +198,7 @@ def dendrogram(
         x, y, top = place[a], place[b], height[len(place)]
         lines.append([(x, height[a]), (x, top), (y, top), (y, height[b])])
         place.append((x + y) / 2)
-    tallest = 1.05 * max(height) or 1
+    lines, tallest = lines[-_MOST_DRAWN:], 1.05 * max(height) or 1
     if side == "left":
         lines = [[point[::-1] for point in line] for line in lines]
         ax.set(xlim=(tallest, 0), ylim=(n - 0.5, -0.5), yticks=[], xlabel="height")
@@ -226,9 +229,9 @@ def scale_grid(
     columns = (
         leaf_order(sweep.column_distances()) if column_order is None else np.asarray(column_order)
     )
-    ls, ks = _spread(len(sweep.gamma_r), most), _spread(len(sweep.gamma_c), most)
+    ls, ks = spread(len(sweep.gamma_r), most), spread(len(sweep.gamma_c), most)
     cells = np.ix_(
-        rows[_spread(len(rows), 1000 // len(ls))], columns[_spread(len(columns), 1000 // len(ks))]
+        rows[spread(len(rows), 1000 // len(ls))], columns[spread(len(columns), 1000 // len(ks))]
     )
     tiles = np.block([[sweep.at(l, k).U[cells] for k in ks] for l in ls])
     extent = -0.5, len(ks) - 0.5, len(ls) - 0.5, -0.5
@@ -271,83 +274,6 @@ def tree_order(linkage: np.ndarray, coordinate: np.ndarray) -> np.ndarray:
     return hierarchy.leaves_list(tree)
 
 
-def color_scale(X: ArrayLike) -> dict[str, Any]:
-    """`cmap`, `vmin` and `vmax` for the middle 98% of X: diverging about 0 if it spans 0."""
-    values = _values(X)
-    values = values[np.isfinite(values)]
-    low, high = np.percentile(values, [1, 99]) if values.size else (0.0, 1.0)
-    if low == high:
-        low, high = values.min(), values.max()
-    reach = max(-low, high)
-    if min(-low, high) > reach / 10:
-        return {"cmap": "RdBu_r", "vmin": -reach, "vmax": reach}
-    return {"cmap": "viridis", "vmin": low, "vmax": high if high > low else low + 1}
-
-
-def _name_points(ax: Axes, labels: pd.Index, points: np.ndarray) -> None:
-    """Items that would print over each other share one list."""
-    reach, lists = 0.06 * np.nanmax(np.abs(points), initial=0), dict[int, list[str]]()
-    for i, label in enumerate(labels):
-        near = (j for j in lists if np.abs(points[j, :2] - points[i, :2]).max() <= reach)
-        lists.setdefault(next(near, i), []).append(_shorten(label))
-    for i, names in lists.items():
-        x, y = points[i, :2]
-        side: dict[str, Any] = {
-            "ha": "right" if x > 0 else "left",
-            "va": "top" if y > 0 else "bottom",
-        }
-        offset = -4 if x > 0 else 4, -3 if y > 0 else 3
-        ax.annotate(
-            "\n".join(names),
-            (x, y),
-            offset,
-            textcoords="offset points",
-            size=8,
-            parse_math=False,
-            **side,
-        )
-
-
-def _colors(ax: Axes, color: pd.Series, categorical: bool | None, legend: bool) -> np.ndarray:
-    """One RGBA color for each item, explained by a legend or a color bar."""
-    if categorical is None:
-        few_integers = color.dtype.kind in "iu" and color.nunique() <= len(PALETTE)
-        categorical = few_integers or color.dtype.kind not in "iuf"
-    if not categorical:
-        cmap = mpl.colormaps["viridis"].with_extremes(bad=GAP_COLOR)
-        scale = mpl.cm.ScalarMappable(cmap=cmap)
-        colors = scale.to_rgba(np.ma.masked_invalid(color.to_numpy(float, na_value=np.nan)))
-        if legend:
-            bar = ax.figure.colorbar(
-                scale, ax=ax, shrink=0.7, pad=0.14 if ax.name == "3d" else 0.03
-            )
-            bar.set_label("" if color.name is None else _shorten(color.name), parse_math=False)
-        return colors
-    codes, names = pd.factorize(color, sort=True)
-    if len(names) > len(PALETTE):  # the rarer ones share the last color
-        common = np.sort(np.argsort(-np.bincount(codes[codes >= 0]))[: len(PALETTE) - 1])
-        renumbered = np.full(len(names), len(common))
-        renumbered[common] = np.arange(len(common))
-        codes, names = np.where(codes < 0, -1, renumbered[codes]), [*names[common], "others"]
-    colors = to_rgba_array(PALETTE)[codes]
-    colors[codes < 0] = to_rgba(GAP_COLOR)
-    if legend and len(names):
-        dots = [Line2D([], [], ls="", marker="o", ms=5, color=c) for c in PALETTE[: len(names)]]
-        box = ax.legend(
-            dots,
-            [_shorten(name) for name in names],
-            loc="upper left",
-            bbox_to_anchor=(1, 1),
-            fontsize="small",
-            frameon=False,
-            handletextpad=0,
-            borderaxespad=0,
-        )
-        for text in box.get_texts():
-            text.set_parse_math(False)
-    return colors
-
-
 def _axes(ax: Axes | None, projection: str | None = None) -> Axes:
     if ax is not None:
         return ax
@@ -363,21 +289,9 @@ def _values(X: ArrayLike) -> np.ndarray:
     return np.ma.filled(np.ma.asarray(X, dtype=float), np.nan)
 
 
-def _orders(X: np.ndarray, *orders: ArrayLike | None) -> list[np.ndarray]:
-    if X.ndim != 2:
-        raise ValueError(f"A heatmap needs a 2-D matrix, but the shape is {X.shape}.")
-    pairs = zip(X.shape, orders, strict=True)
-    return [np.arange(n) if order is None else np.asarray(order) for n, order in pairs]
-
-
-def _spread(n: int, most: int | None) -> np.ndarray:
+def spread(n: int, most: int | None) -> np.ndarray:
     """At most `most` evenly spaced positions out of n, both ends included."""
     return np.linspace(0, n - 1, min(n, most or n)).round().astype(int)
-
-
-def _shorten(label: object) -> str:
-    text = str(label)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
 def _title(ax: Axes, title: str | None) -> None:

@@ -1,0 +1,64 @@
+"""How labels are matched, shortened and written beside points."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+
+def matched(given: Any, labels: pd.Index | int, name: str = "annotations") -> Any:
+    """`given` as a Series or DataFrame with one entry for each label, in the order of `labels`.
+
+    What carries labels is matched by label. It may hold more labels than the table, or fewer, but
+    both at once is taken for a typing error. Lists, arrays and a plain 0, 1, … index go by
+    position, as does everything when `labels` is only a count.
+    """
+    index = pd.RangeIndex(labels) if isinstance(labels, int) else labels
+    labeled = isinstance(given, pd.Series | pd.DataFrame) and not isinstance(labels, int)
+    if not isinstance(given, pd.Series | pd.DataFrame):
+        given = pd.DataFrame(given) if isinstance(given, dict) else pd.Series(given)
+    if labeled and not given.index.equals(index):
+        # A file's labels are text, even where they look like numbers.
+        own, wanted = (each.to_flat_index().map(str) for each in (given.index, index))
+        lacking, strays = wanted[~wanted.isin(own)], own[~own.isin(wanted)]
+        counted = given.index.equals(pd.RangeIndex(len(given)))
+        if not (counted and (len(lacking) or wanted.has_duplicates)):
+            if own.has_duplicates:
+                raise ValueError(f"{name} has the label {own[own.duplicated()][0]!r} twice.")
+            if len(lacking) and len(strays):
+                raise ValueError(
+                    f"{name} has the label {strays[0]!r}, which the table lacks, and nothing for "
+                    f"{lacking[0]!r}. Correct the label, or pass a list to match by position."
+                )
+            given = given.set_axis(own).reindex(wanted)
+    if len(given) != len(index):
+        raise ValueError(f"{name} has {len(given):,} entries for {len(index):,} items.")
+    return given.set_axis(index)
+
+
+def shorten(label: object, most: int = 24) -> str:
+    text = " ".join(str(label).splitlines())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def name_points(ax: Axes, labels: Any, points: np.ndarray) -> None:
+    """Write each label at the nearest place in the axes that is still free, tied to its point."""
+    ax.autoscale_view()
+    ax.apply_aspect()
+    scale, taken = 72 / ax.figure.dpi, np.empty((0, 4))
+    turns = [(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)]
+    steps = np.concatenate([reach * np.array(turns) for reach in range(3, 200, 6)])
+    for label, point in zip(map(shorten, labels), points, strict=True):
+        if np.isfinite(point).all():
+            half, spot = np.array([2.9 * len(label) + 2, 6]), ax.transData.transform(point) * scale
+            centers = spot + steps + np.sign(steps) * half
+            hits = (abs(centers[:, None] - taken[:, :2]) < half + taken[:, 2:]).all(2).any(1)
+            low, high = ax.bbox.get_points() * scale
+            outside = ((centers - half < low) | (centers + half > high)).any(1)
+            best = np.argmin(2 * hits + outside)
+            taken = np.vstack([taken, [*centers[best], *half]])
+            tie = {"arrowstyle": "-", "lw": 0.4, "shrinkA": 0, "shrinkB": 2}
+            style: dict[str, Any] = {"ha": "center", "va": "center", "size": 8, "arrowprops": tie}
+            offset = tuple(centers[best] - spot)
+            ax.annotate(label, point, offset, "data", "offset points", parse_math=False, **style)
