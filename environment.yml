@@ -8,7 +8,6 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - bokeh>=3.6
   - charset-normalizer>=3.3
   - cloudpickle>=3.0
   - ipykernel>=6.29,!=7.0.*

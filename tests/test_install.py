@@ -70,7 +70,8 @@ def test_a_read_only_install_works_outside_the_checkout(source, tmp_path):
     env = os.environ | {"PYTHONPATH": str(site), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     run(sys.executable, "-c", USE, site, cwd=work, env=env)
     assert sorted(site.rglob("*")) == before
-    assert len(list(work.glob("lessons/*.ipynb"))) == 9 and (work / "results/filled.csv").exists()
+    assert len(list(work.glob("lessons/*.ipynb"))) == len(list(ROOT.glob("notebooks/*.ipynb")))
+    assert (work / "results/filled.csv").exists()
 
 
 def test_start_py_uses_only_the_standard_library_and_names_its_commands():
