@@ -1,5 +1,8 @@
 """Each rival on its own terms, and the study runner."""
 
+import json
+
+import cloudpickle
 import cvxpy as cp
 import joblib
 import numpy as np
@@ -21,9 +24,12 @@ from comanifold_lite.comparison import (
     frpcag,
     neighbor_recall,
     nlpca,
+    protocol,
+    runner,
     stored_results,
     study,
     summarize,
+    workflows,
 )
 from comanifold_lite.comparison.linear import shared_distances
 
@@ -109,6 +115,76 @@ def test_all_methods_get_the_same_masks_and_no_hidden_value():
     np.testing.assert_array_equal(seen["b"], expected)
 
 
+@settings(max_examples=30)
+@given(st.sampled_from(["uniform", "blocks", "uneven"]), st.floats(0, 0.9), st.integers(0, 999))
+def test_every_kind_of_gaps_hides_its_share_of_what_was_observed(gaps, share, seed):
+    case = Case(cl.hide(BOARD.data, 0.1), LABELS)
+    X = case.masked(share, seed, gaps)
+    observed, left = ~np.isnan(case.X), ~np.isnan(X)
+    assert left.sum() == observed.sum() - round(share * observed.sum())
+    np.testing.assert_array_equal(X[left], case.X[left])
+
+
+def test_blocks_repeat_a_few_patterns_and_uneven_gaps_spread_the_counts():
+    uniform, blocks, uneven = (
+        np.isnan(SMALL["board"].masked(0.4, 0, gaps)) for gaps in ("uniform", "blocks", "uneven")
+    )
+    assert len(np.unique(blocks, axis=0)) <= 6  # five batches, one of them cut in two
+    for axis in 0, 1:
+        assert uneven.sum(axis).std() > 2 * uniform.sum(axis).std()
+
+
+def test_each_part_of_an_answer_is_scored_by_hand():
+    X = np.array([[i % 2 * 10 + i / 100, i, 1000 * i] for i in range(24)])
+    labels = np.arange(24) // 12
+    case = Case(X, labels, X[:, 1])
+    gaps, sd = np.isnan(case.masked(0.2, 0)), X.std(axis=0)
+    assert not gaps.all(axis=1).any()
+    answer = {
+        "picture": -X[:, 1:2],
+        "clusters": np.arange(24) // 6,
+        "auto": 1 - labels,
+        "filled": X + np.where(gaps, 0.5, 9) * sd,
+        "interval": (X + [-1, -1, 1], X + 2),
+        "halves": (labels[::2, None], 1 - labels[1::2, None]),
+    }
+    found = study({"case": case}, lambda X, k: answer, 0.2, 1).iloc[0]
+    expected = {"recall": 1, "rank": 1, "ari_auto": 1, "error": 0.5, "accuracy": 0}
+    expected["coverage"] = gaps[:, :2].sum() / gaps.sum()
+    expected["ari"] = (60 - 60 * 132 / 276) / ((60 + 132) / 2 - 60 * 132 / 276)
+    assert found[list(expected)].to_dict() == pytest.approx(expected)
+
+
+def test_neighbors_are_scored_by_the_tags_that_they_share():
+    case = Case(np.eye(3), coordinates=[[1, 1, 0], [1, 0, 0], [0, 0, 1]])
+    found = study({"case": case}, lambda X, k: {"neighbors": np.array([[1], [0], [0]])}, 0, 1)
+    assert found["tags"][0] == pytest.approx((1 / 2 + 1 / 2 + 0) / 3)
+
+
+def test_a_rivals_fill_ignores_the_units_of_the_columns():
+    X, units = cl.hide(BOARD.data.to_numpy(), 0.3), np.geomspace(1e-3, 1e3, 36)
+    plain, scaled = (
+        workflows.fill(M, 4, workflows.neighbors)["filled"] for M in (X, X * units + 7)
+    )
+    np.testing.assert_allclose((scaled - 7) / units, plain, atol=1e-8)
+
+
+def test_a_rival_is_reported_at_its_best_setting_under_other_masks(monkeypatch):
+    case, seen = SMALL["board"], []
+
+    def rival(X, k, good):
+        mask = next(m for m in (0, 1000) if np.array_equal(X, case.masked(0.5, m), equal_nan=True))
+        seen.append((mask, good))
+        return np.eye(4)[case.labels] if good == mask else np.arange(48)[:, None]
+
+    monkeypatch.setitem(protocol.GRIDS, "rival", {"good": [1000, 0]})
+    task = case, {"rival": rival}, [0.5], 1, "uniform"
+    monkeypatch.setattr(protocol, "tasks", lambda name: [task])
+    found = protocol.full_study(["board"]).iloc[0]
+    assert seen == [(0, 1000), (0, 0), (1000, 0)]
+    assert found["setting"] == "{'good': 0}" and found["ari"] < 0.2
+
+
 def test_standardizing_uses_only_what_is_left():
     left = Case(BOARD.data, LABELS, standardize=True).masked(0.5, 0)
     np.testing.assert_allclose([np.nanmean(left, 0), np.nanstd(left, 0) - 1], 0, atol=1e-12)
@@ -135,6 +211,31 @@ def test_an_interrupted_study_resumes_and_a_changed_one_starts_again(tmp_path):
     assert resumed["ari"].equals(study(SMALL, fragile, 0.5, 6)["ari"])
     changed = {"fragile": lambda X, k: cl.low_rank_fill(X)}
     assert (study(SMALL, changed, 0.5, 6, checkpoint=log)["ari"] > resumed["ari"]).all()
+
+
+def test_a_checkpoint_of_version_0_1_keeps_your_scores_and_not_the_old_methods(tmp_path):
+    methods = {"co-manifold": METHODS["co-manifold"], "mine": lambda X, k: np.nan_to_num(X)}
+    methods["mine, on ours"] = lambda X, k: cl.low_rank_fill(X)
+    old = ""
+    for name, function in methods.items():  # as that version wrote its lines
+        fields = {"X": SMALL["board"].X, "labels": SMALL["board"].labels}
+        fields |= {"coordinates": None, "standardize": False}
+        key = f"{joblib.hash((fields, cloudpickle.dumps(function)))} {['board', name, 0.5, 0]}"
+        old += f"\n{json.dumps([key, [0.123, float('nan'), 9.0]])}"
+    (tmp_path / "log").write_text(old)
+    found = study(SMALL, methods, 0.5, 1, checkpoint=tmp_path / "log").set_index("method")["ari"]
+    assert found["mine"] == 0.123 and found.drop("mine").min() > 0.9
+    assert (tmp_path / "log").read_text().startswith(old)
+
+
+def test_other_gaps_or_other_code_are_not_taken_from_a_checkpoint(tmp_path, monkeypatch):
+    def lines(**options):
+        study(SMALL, "DM-missing", 0.5, 1, checkpoint=tmp_path / "log", **options)
+        return (tmp_path / "log").read_text().count("\n")
+
+    assert [lines(), lines(), lines(gaps="blocks"), lines(gaps="uneven")] == [1, 1, 2, 3]
+    monkeypatch.setattr(runner, "CODE", "the next version")
+    assert lines() == 4
 
 
 def test_another_file_is_not_taken_for_a_checkpoint(tmp_path):
@@ -165,6 +266,11 @@ def test_a_dask_cluster_gives_equal_results():
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         study(*arguments)
+
+
+def test_an_unknown_kind_of_gaps_is_named():
+    with pytest.raises(ValueError, match="not 'rows'"):
+        study(SMALL, gaps="rows")
 
 
 def test_the_stored_results_are_those_of_todays_code():

@@ -1,22 +1,9 @@
 """The rival methods, and a study that scores any method as more of a matrix goes missing."""
 
-from .cases import CASES, Case, load_case
-from .curves import plot_curves
+# ruff: noqa: F401
+from .case import Case
+from .cases import CASES, load_case
 from .methods import METHODS, available_methods
+from .results import plot_curves, stored_results, summarize
 from .runner import study
 from .scores import cluster_score, neighbor_recall
-from .tables import stored_results, summarize
-
-__all__ = [
-    "CASES",
-    "METHODS",
-    "Case",
-    "available_methods",
-    "cluster_score",
-    "load_case",
-    "neighbor_recall",
-    "plot_curves",
-    "stored_results",
-    "study",
-    "summarize",
-]

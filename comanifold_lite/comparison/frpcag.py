@@ -11,21 +11,20 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from ..core.graphs import transposed
-from ..runtime import ConvergenceWarning, computing, kernel
+from ..runtime import ConvergenceWarning, computing
 from .linear import centered, principal_components, shared_distances
 
 
 @computing()
-def frpcag(X: Any, n_components: int, gamma: float = 1.0) -> np.ndarray:
-    """Embed the rows of X by the singular vectors of U. For the columns pass ``X.T``."""
+def frpcag(X: Any, n_components: int, gamma: float = 1.0, weighted: bool = False) -> np.ndarray:
+    """Embed the rows of X by the singular vectors of U, `weighted` by their values or not."""
     if not 0 < gamma < np.inf:
         raise ValueError(f"gamma must be a positive number, not {gamma!r}.")
     Y, mask = centered(X, n_components)
     Y = np.where(mask, Y / Y[mask].std(), np.nan)
     U = smooth(Y, laplacian(shared_distances(Y)), laplacian(shared_distances(Y.T)), gamma)
     components = principal_components(U, n_components)
-    return components / (np.linalg.norm(components, axis=0) + 1e-300)
+    return components if weighted else components / (np.linalg.norm(components, axis=0) + 1e-300)
 
 
 def laplacian(D: np.ndarray, n_neighbors: int = 10) -> csr_array:
@@ -50,55 +49,15 @@ def smooth(
 
     Normalized Laplacians have norm at most 2, so 1/(8γ) is a safe step.
     """
-    mask = ~np.isnan(X)
-    X = np.ascontiguousarray(np.nan_to_num(X))
-    threshold = np.ascontiguousarray(mask / (8 * gamma))
-    U, V, t = X.copy(), X.copy(), 1.0
+    threshold, X = ~np.isnan(X) / (8 * gamma), np.nan_to_num(X)
+    U, V, t = X, X, 1.0
     for _ in range(steps):
-        by_rows = _multiply(L_r.indptr, L_r.indices, L_r.data, V)
-        by_columns = transposed(_multiply(L_c.indptr, L_c.indices, L_c.data, transposed(V)))
-        t, last = (1 + np.sqrt(1 + 4 * t * t)) / 2, t
-        moved, size, uphill = _step(U, V, by_rows, by_columns, X, threshold, (last - 1) / t)
-        if moved <= tol**2 * size:
+        new = V - (L_r @ V + V @ L_c) / 4  # down the gradient,
+        new -= np.clip(new - X, -threshold, threshold)  # then toward the observed values
+        change, U = new - U, new
+        if np.vdot(change, change) <= tol**2 * np.vdot(U, U):
             return U
-        if uphill > 0:
-            V[:], t = U, 1.0
+        t, last = (1 + np.sqrt(1 + 4 * t * t)) / 2, t
+        V, t = (U, 1.0) if np.vdot(V - U, change) > 0 else (U + (last - 1) / t * change, t)
     warnings.warn(f"FRPCAG did not settle in {steps} steps.", ConvergenceWarning, stacklevel=2)
     return U
-
-
-@kernel
-def _multiply(starts: np.ndarray, at: np.ndarray, values: np.ndarray, V: np.ndarray) -> np.ndarray:
-    """L V for a sparse L: SciPy's product, but vectorized."""
-    product = np.zeros_like(V)
-    for i in range(len(V)):
-        target = product[i]
-        for e in range(starts[i], starts[i + 1]):
-            value, source = values[e], V[at[e]]
-            for c in range(len(source)):
-                target[c] += value * source[c]
-    return product
-
-
-@kernel
-def _step(
-    U: np.ndarray,
-    V: np.ndarray,
-    by_rows: np.ndarray,
-    by_columns: np.ndarray,
-    X: np.ndarray,
-    threshold: np.ndarray,
-    momentum: float,
-) -> tuple[float, float, float]:
-    """Step down the gradient from V, shrink toward X into U, and extrapolate into V."""
-    moved = size = uphill = 0.0
-    for i in range(U.shape[0]):
-        for j in range(U.shape[1]):
-            u = V[i, j] - (by_rows[i, j] + by_columns[i, j]) / 4
-            u -= min(max(u - X[i, j], -threshold[i, j]), threshold[i, j])
-            change = u - U[i, j]
-            moved += change * change
-            size += u * u
-            uphill += (V[i, j] - u) * change
-            U[i, j], V[i, j] = u, u + momentum * change
-    return moved, size, uphill

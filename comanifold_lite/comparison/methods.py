@@ -1,8 +1,4 @@
-"""The methods of the study.
-
-Each is a function (X, n_components) that returns coordinates for the rows of a matrix with gaps.
-For the columns, pass ``X.T``. Every diffusion map here has the default kernel, unless it says so.
-"""
+"""The study's methods: functions (X, n_components) that give coordinates for the rows of X."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,18 +8,23 @@ from typing import Any
 import numpy as np
 from sklearn.impute import KNNImputer, SimpleImputer
 
-from ..core.diffusion import BANDWIDTH
+from ..model.estimator import CoManifold
 from ..model.steps import diffusion_map, euclidean, low_rank_fill, sweep
 from .frpcag import frpcag
 from .linear import shared_distances
 from .nlpca import nlpca
 
-Method = Callable[[Any, int], np.ndarray]
+Method = Callable[..., Any]
 
 
-def comanifold(X: Any, k: int, metric: str = "guided", bandwidth: str = BANDWIDTH) -> np.ndarray:
-    """`CoManifold`'s row embedding, without the time for its columns."""
-    return diffusion_map(sweep(X, metric=metric).row_distances(), k, bandwidth).coordinates
+def comanifold(X: Any, k: int) -> np.ndarray:
+    return CoManifold(k, progress=False).fit_transform(X)
+
+
+def ablated(X: Any, k: int, metric: str, bandwidth: str = "balanced", start: Any = None) -> Any:
+    """The diffusion map of a sweep in X's own units. `start` is a function that fills X."""
+    distances = sweep(X, metric=metric, start=start and start(X)).row_distances()
+    return diffusion_map(distances, k, bandwidth).coordinates
 
 
 def dm_missing(X: Any, k: int) -> np.ndarray:
@@ -35,18 +36,20 @@ def fill_then_diffuse(X: Any, k: int, fill: Callable[[Any], np.ndarray]) -> np.n
     return diffusion_map(euclidean(fill(X)), k).coordinates
 
 
-def knn_fill(X: Any) -> np.ndarray:
-    return np.asarray(KNNImputer().fit_transform(X))
+def knn_fill(X: Any, donors: int = 5) -> np.ndarray:
+    return np.asarray(KNNImputer(n_neighbors=donors).fit_transform(X))
 
 
 def mean_fill(X: Any) -> np.ndarray:
     return np.asarray(SimpleImputer().fit_transform(X))
 
 
-def knn_umap(X: Any, k: int) -> np.ndarray:
+def knn_umap(X: Any, k: int, donors: int = 5, **settings: Any) -> np.ndarray:
     from umap import UMAP
 
-    return UMAP(n_components=k, random_state=0, n_jobs=1).fit_transform(knn_fill(X))
+    return UMAP(n_components=k, random_state=0, n_jobs=1, **settings).fit_transform(
+        knn_fill(X, donors)
+    )
 
 
 def knn_phate(X: Any, k: int) -> np.ndarray:
@@ -55,12 +58,14 @@ def knn_phate(X: Any, k: int) -> np.ndarray:
     return PHATE(k, random_state=0, verbose=-1).fit_transform(knn_fill(X))
 
 
+_slides = partial(ablated, metric="slides", bandwidth="median")
 METHODS: dict[str, Method] = {
     "co-manifold": comanifold,
-    "co-manifold as published": partial(comanifold, metric="slides", bandwidth="median"),
-    "co-manifold, slides' metric": partial(comanifold, metric="slides"),
-    "co-manifold, anchored metric": partial(comanifold, metric="anchored"),
-    "co-manifold, local kernel": partial(comanifold, bandwidth="local"),
+    "co-manifold, anchored metric": partial(ablated, metric="anchored"),
+    "co-manifold, local kernel": partial(ablated, metric="anchored", bandwidth="local"),
+    "co-manifold, slides' metric": partial(ablated, metric="slides"),
+    "co-manifold, slides' metric and kernel": _slides,
+    "co-manifold, slides' metric and kernel, mean start": partial(_slides, start=mean_fill),
     "DM-missing": dm_missing,
     "NLPCA": nlpca,
     "FRPCAG γ=1": partial(frpcag, gamma=1),

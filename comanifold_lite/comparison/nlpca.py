@@ -50,7 +50,7 @@ def loss(
 def nlpca(X: Any, n_components: int, decay: float = 0.001, steps: int = 20) -> np.ndarray:
     """Embed the rows of X by their codes, each scaled by its effect. For the columns pass ``X.T``.
 
-    L-BFGS starts from PCA and stops early. More steps lower E, but the codes then cluster worse.
+    L-BFGS starts from PCA. A few `steps` suit clusters, and a curve needs a thousand or more.
     """
     Y, mask = centered(X, n_components)
     Y *= 0.1 / np.sqrt((Y**2).sum(axis=0) / mask.sum(axis=0)).max()

@@ -6,6 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,14 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from .cases import Case, load_case
+from .case import Case
+from .cases import load_case
 from .methods import ON_THE_SLIDES, Method, find_method
-from .scores import cluster_score, neighbor_recall
+from .scores import SCORES, score
 
 KEYS = ["dataset", "method", "missing", "mask"]
-SCORES = ["ari", "recall", "seconds"]
+_FOLDERS = [Path(__file__).parents[1] / name for name in ("core", "model", "comparison")]
+CODE = joblib.hash([path.read_bytes() for at in _FOLDERS for path in sorted(at.glob("*.py"))])
 
 
 def study(
@@ -29,61 +32,41 @@ def study(
     fractions: float | Iterable[float] = (0.1, 0.3, 0.5, 0.7, 0.9),
     masks: int | Iterable[int] = 5,
     *,
+    gaps: str = "uniform",
     checkpoint: str | os.PathLike[str] | None = None,
     n_jobs: int | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
     """Score each method on each data set, under the same masks.
 
-    A method receives only the masked matrix, less any row or column that the mask has emptied.
+    `datasets` holds names from `CASES`, or ``{name: Case}``. `methods` holds names from `METHODS`,
+    functions ``(X, n_components) -> coordinates``, or dicts of them. A method receives only the
+    masked matrix, less any row or column that the mask has emptied. `fractions` are the shares
+    to hide, `masks` a count or the seeds, and `gaps` "uniform", "blocks" or "uneven".
 
-    Parameters
-    ----------
-    datasets : list or dict
-        Names from `CASES`, or ``{name: Case}``. A list may hold such dicts too.
-    methods : list or dict
-        Names from `METHODS`, functions ``(X, n_components) -> coordinates``, or dicts of them.
-    fractions : floats
-        The shares of the observed entries to hide.
-    masks : int or ints
-        How many masks, or their seeds.
-    checkpoint : path, optional
-        A file that receives each result as it comes. A later call skips the results in it, unless
-        the data or your function has changed.
-    n_jobs : int, optional
-        For joblib. Inside ``joblib.parallel_config(backend="dask")`` the cluster does the work.
-    progress : bool
-        Whether a long study shows a progress bar.
+    The file `checkpoint` receives each result as it comes. A later call skips the results in it,
+    unless the data, your function or the code of ours that it names has changed. `n_jobs` is for
+    joblib: inside ``joblib.parallel_config(backend="dask")`` the cluster does the work.
 
-    Returns
-    -------
-    DataFrame
-        One row for each dataset, method, missing and mask, with its ari, recall and seconds.
-        A score is NaN where the case lacks labels, or true coordinates.
+    Returns a row for each dataset, method, missing and mask, with its ari, recall and seconds.
+    A method that returns a dict of parts, as in `workflows`, gets further scores.
     """
     cases, functions = _named(datasets, load_case), _named(methods, find_method)
     if not all(isinstance(case, Case) for case in cases.values()):
         raise ValueError("A data set is a name, or {name: Case(X, labels)}.")
-    shares = [
-        float(share) for share in (fractions if isinstance(fractions, Iterable) else [fractions])
-    ]
+    shares = [float(f) for f in (fractions if isinstance(fractions, Iterable) else [fractions])]
     seeds = [int(seed) for seed in masks] if isinstance(masks, Iterable) else range(masks)
     if not all(0 <= share < 1 for share in shares):
         raise ValueError(f"fractions must be at least 0 and under 1, not {shares}.")
-    prints = {
-        (data, name): joblib.hash((vars(case), cloudpickle.dumps(function) if checkpoint else 0))
-        for data, case in cases.items()
-        for name, function in functions.items()
-    }
-    jobs = {
-        f"{prints[data, name]} {[data, name, share, seed]}": (data, name, share, seed)
-        for data, name in prints
-        for share in shares
-        for seed in seeds
-    }
+    jobs: dict[str, tuple] = {}
+    for (data, case), (name, function) in product(cases.items(), functions.items()):
+        pickled = cloudpickle.dumps(function) if checkpoint else b""
+        ours = [CODE] * (b"comanifold_lite" in pickled)  # a pickle only names what it imports
+        mark = joblib.hash((vars(case), pickled, *ours, *[gaps] * (gaps != "uniform")))
+        jobs |= {f"{mark} {list(job)}": job for job in product([data], [name], shares, seeds)}
     done = _read(Path(checkpoint)) if checkpoint else {}
     left = [
-        joblib.delayed(_trial)(key, cases[data], functions[name], share, seed)
+        joblib.delayed(_trial)(key, cases[data], functions[name], share, seed, gaps)
         for key, (data, name, share, seed) in jobs.items()
         if key not in done
     ]
@@ -95,25 +78,30 @@ def study(
             done[key] = scores
             if log:  # the newline goes first, to end a line that an interrupt cut short
                 print(f"\n{json.dumps([key, scores])}", end="", file=log, flush=True)
-    return pd.DataFrame([[*job, *done[key]] for key, job in jobs.items()], columns=KEYS + SCORES)
+    rows = [dict(zip(KEYS + SCORES, [*job, *done[key]], strict=False)) for key, job in jobs.items()]
+    return pd.DataFrame(rows)
 
 
-def _trial(key: str, case: Case, method: Method, share: float, seed: int) -> tuple[str, list]:
-    X = case.masked(share, seed)
+def _trial(key: str, case: Case, method: Method, share: float, seed: int, gaps: str) -> tuple:
+    X = case.masked(share, seed, gaps)
     rows, columns = (~np.isnan(X).all(axis=axis) for axis in (1, 0))
-    X = X[np.ix_(rows, columns)]
+    X, whole = X[np.ix_(rows, columns)], case.X[np.ix_(rows, columns)]
+    labels, truth = (v if v is None else v[rows] for v in (case.labels, case.coordinates))
+    hidden = np.isnan(X) & ~np.isnan(whole)
     with warnings.catch_warnings(action="ignore"):
         start = time.perf_counter()
-        Z = np.asarray(method(X, case.n_components), float)
+        answer = method(X, case.n_components)
         seconds = time.perf_counter() - start
-        if Z.ndim != 2 or len(Z) != len(X) or not np.isfinite(Z).all():
-            raise ValueError(
-                f"A method must return finite coordinates for each of the {len(X)} rows, but "
-                f"{key.partition(' ')[2]} gave the shape {Z.shape}, with {np.isnan(Z).sum()} NaN."
-            )
-        ari = np.nan if case.labels is None else cluster_score(Z, case.labels[rows])
-    recall = np.nan if case.coordinates is None else neighbor_recall(Z, case.coordinates[rows])
-    return key, [ari, recall, seconds]
+        names = SCORES if isinstance(answer, dict) else SCORES[:3]
+        if not isinstance(answer, dict):
+            answer = {"picture": (Z := np.asarray(answer, float))}
+            if Z.ndim != 2 or len(Z) != len(X) or not np.isfinite(Z).all():
+                job = key.partition(" ")[2]
+                raise ValueError(f"{job} must return finite coordinates for all {len(X)} rows.")
+        elif case.standardize and answer.keys() & {"filled", "interval"}:
+            raise ValueError("A fill is scored in X's own units. Pass a Case without standardize.")
+        scores = score(answer, labels, truth, whole, hidden) | {"seconds": seconds}
+    return key, [float(scores.get(name, np.nan)) for name in names]
 
 
 def _named(items: Any, find: Callable[[str], Any]) -> dict[str, Any]:

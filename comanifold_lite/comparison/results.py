@@ -1,10 +1,28 @@
-"""A score against the share missing, for several methods."""
+"""A study's results: summarized, stored and drawn."""
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from ..datasets import resources
 from ..plots import PALETTE, _axes
+from .scores import SCORES
+
+
+def summarize(results: pd.DataFrame) -> pd.DataFrame:
+    """Each score's mean over the masks, standard errors of ari and recall, and the median time."""
+    columns = {"masks": ("mask", "size")}
+    for name in results.columns.intersection(SCORES):
+        columns[name] = name, "median" if name == "seconds" else "mean"
+        if name in ("ari", "recall"):
+            columns[f"{name}_se"] = name, "sem"
+    groups = results.groupby(["dataset", "method", "missing"], sort=False)
+    return groups.agg(**columns).reset_index()
+
+
+def stored_results() -> pd.DataFrame:
+    """The summary that `comanifold-lite study` writes, as shipped in data/study.csv."""
+    return pd.read_csv(resources.DATA / "study.csv")
 
 
 def plot_curves(
