@@ -14,21 +14,24 @@ from PIL import Image
 from scipy.stats import ortho_group
 
 from comanifold_lite import plots, widgets
-from comanifold_lite.widgets.controls import slider
+from comanifold_lite.widgets.controls import missing_slider, slider
 from comanifold_lite.widgets.demo import Demo
 from comanifold_lite.widgets.live import LiveHeatmap, align
 from comanifold_lite.widgets.steps import slow
+from comanifold_lite.widgets.words import number
+from comanifold_lite.widgets.worker import Worker
 
 
 class Line(Demo):
     """A line whose slope is slow to compute: it waits for `gate`."""
 
-    layout = [["line", "bar"]]
+    layout = ["line", "bar"]
+    telling = {"shift": 7}
 
     def controls(self):
         self.gate, self.entered = threading.Event(), threading.Event()
         self.computed, self.drawn = [], []
-        return {"root": slider("root", 0, 9, 1), "shift": slider("shift", 0, 9), "clicked": None}
+        return {"root": slider("root", 0, 9, 1), "shift": slider("shift", 0, 9, ahead=True)}
 
     @slow
     def slope(self, root):
@@ -63,7 +66,7 @@ class Line(Demo):
         ax.bar(0, slope)
 
     def click_line(self, x, y):
-        self.set(clicked=(x, y))
+        self.clicked = x, y
 
 
 @pytest.fixture
@@ -95,7 +98,7 @@ def test_the_latest_request_wins_and_the_rest_are_stopped(demo):
     demo.set(root=2)
     assert demo.entered.wait(60)
     for root in range(3, 8):
-        demo.widgets["root"].value = root
+        demo.receive({"control": 0, "index": root})
     assert demo.sent[-1]["busy"]
     demo.set(root=1).wait(60)  # returns though the gate never opened
     assert demo.computed == [1]
@@ -133,8 +136,74 @@ def test_tiles_and_clicks_follow_the_width_of_the_canvas(demo, pixels):
     assert tile.width == pytest.approx(pixels / 2, abs=1)
     x, y = demo.picture.panels["line"].ax.transData.transform((0.5, 80))
     point = [x / tile.width, 1 - y / tile.height]
-    demo.receive({"gesture": "click", "panel": "line", "points": [point]})
-    assert demo["clicked"] == pytest.approx((0.5, 80), rel=0.01)
+    demo.receive({"gesture": "click", "panel": "line", "point": point})
+    assert demo.clicked == pytest.approx((0.5, 80), rel=0.01)
+
+
+def test_a_frame_fetched_ahead_is_that_of_the_move_and_changes_nothing(demo):
+    images, before = [], dict(demo.picture.tiles)
+    demo.canvas.send = lambda frame, tiles: images.append((frame["caption"], tiles))
+    demo.receive({"foresee": 1, "index": 6})
+    assert (demo["shift"], demo["caption"]) == (0, "1 1 0")
+    demo.receive({"control": 1, "index": 0})
+    assert demo.picture.tiles == before
+    demo.receive({"control": 1, "index": 6})
+    assert images[0] == images[2] == ("1 1 6", [demo.picture.tiles["line"]])
+    assert images[1] == ("1 1 0", [])
+
+
+@pytest.mark.parametrize("error", [RuntimeError, SystemExit])
+def test_a_job_that_fails_is_reported_and_the_next_one_runs(error):
+    def fail(stop):
+        raise error("no good")
+
+    worker, done = Worker(), []
+    worker.submit(fail)
+    with pytest.raises(error, match="no good"):
+        worker.wait(60)
+    worker.submit(done.append)
+    worker.wait(60)
+    assert len(done) == 1
+
+
+def test_a_worker_whose_thread_cannot_start_tries_again(monkeypatch):
+    worker, done = Worker(), []
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(threading.Thread, "start", None)
+        worker.submit(done.append)
+    worker.submit(done.append)
+    worker.wait(60)
+    assert len(done) == 1
+
+
+@given(st.integers(1, 90), st.sampled_from(["{}%", "{}", " {} % ", "0.{:02}"]))
+def test_a_share_may_be_typed_in_any_usual_way(percent, form):
+    assert missing_slider().read(form.format(percent)) == pytest.approx(percent / 100)
+
+
+def test_typed_text_stops_at_the_ends_and_must_be_a_number(demo):
+    assert [missing_slider().read(typed) for typed in ("0.5%", "-3", "200")] == [0.005, 0, 0.9]
+    for typed in "", "nan", "inf", "two":
+        demo.receive({"control": 1, "typed": typed})
+        assert demo.sent[-1]["error"] == "Type a number for shift, such as 0."
+    demo.receive({"control": 1, "typed": "4"})
+    assert (demo.sent[-1]["error"], demo.sent[-1]["caption"]) == ("", "1 1 4")
+
+
+def test_a_still_is_of_the_telling_setting_and_a_live_demo_is_not(demo, monkeypatch):
+    shown = []
+    monkeypatch.setattr("comanifold_lite.widgets.canvas.display", lambda x, raw: shown.append(x))
+    monkeypatch.setenv("COMANIFOLD_STILLS", "1")
+    still, given = Line(), Line(shift=2)
+    assert (demo["shift"], still["shift"], given["shift"]) == (0, 7, 2)
+    still._ipython_display_()
+    assert [bundle.keys() for bundle in shown] == [{"image/png", "text/plain"}]
+    still.close()
+    given.close()
+
+
+def test_numbers_have_three_digits_and_no_exponent():
+    assert [*map(number, (2649.7, 0.000012345, 1.0, 31.62))] == ["2650", "0.0000123", "1", "31.6"]
 
 
 def test_unknown_names_get_the_list_of_known_ones():

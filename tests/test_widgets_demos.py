@@ -1,30 +1,34 @@
-"""Checks that hold for every demo in widgets/demos/, found by name."""
+"""Checks that hold for every demo in widgets/demos/, found by name, then those of single demos."""
 
+import ast
 import gc
+import itertools
+import re
 import threading
 import weakref
+from pathlib import Path
+from unittest.mock import patch
 
-import ipywidgets as ipw
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from ipywidgets.widgets.widget import _instances as open_widgets
 from matplotlib import pyplot
+from scipy.stats import ortho_group
 
 from comanifold_lite import widgets
-
-
-def ends(control):
-    """The two extreme values of a control."""
-    if isinstance(control, ipw.FloatLogSlider):
-        return control.base**control.min, control.base**control.max
-    if hasattr(control, "min"):
-        return control.min, control.max
-    if hasattr(control, "options"):
-        return control._options_values[0], control._options_values[-1]
-    return (False, True) if isinstance(control.value, bool) else ("", "a")
+from comanifold_lite.widgets.demos import low_rank
 
 
 def looks(demo):
-    return dict(demo.wait().picture.tiles), demo._caption
+    return tuple(demo.wait().picture.tiles.values())
+
+
+def all_at(demo, end):
+    for i, (_, control) in enumerate(demo.inputs):
+        if control.kind != "button":
+            demo.receive({"control": i, "index": end % len(control.values)})
 
 
 @pytest.fixture(params=dir(widgets))
@@ -33,57 +37,136 @@ def make(request):
 
 
 @pytest.fixture
-def demo(make):
-    demo = make().wait()
-    yield demo
-    demo.close()
+def opened():
+    made = []
+    yield lambda make, **settings: made.append(make(**settings).wait()) or made[-1]
+    for demo in made:
+        demo.close()
 
 
-def test_every_control_runs_over_its_whole_range(demo):
-    start, effects = looks(demo), []
-    for name, control in demo.widgets.items():
-        before = control.value
-        for value in getattr(control, "_options_values", None) or ends(control):
-            control.value = value
-            effects.append(looks(demo) != start)
-            assert demo[name] == control.value
-        control.value = before
-        demo.wait()
-    assert any(effects) or not demo.widgets
+@pytest.fixture
+def demo(make, opened):
+    return opened(make, **make.telling)
 
 
-@pytest.mark.parametrize("end", [0, 1], ids=["low", "high"])
+def test_every_control_changes_the_picture(demo):
+    for i, (name, control) in enumerate(demo.inputs):
+        before, last = control.state()["index"], len(control.values) - 1
+        seen = [looks(demo)] if control.kind == "button" else []
+        for index in range(last + 1) if control.kind in ("menu", "button") else (0, last):
+            if index in (*range(6), last):  # of the 56 samples, a few
+                demo.receive({"control": i, "index": index})
+                seen.append(looks(demo))
+        assert len(set(seen)) == len(seen) > 1, name
+        demo.receive({"control": i, "index": before})
+
+
+@pytest.mark.parametrize("end", [0, -1], ids=["low", "high"])
 def test_all_controls_at_one_end_together(demo, end):
-    demo.set(**{name: ends(control)[end] for name, control in demo.widgets.items()})
-    assert looks(demo)[0].keys() == demo.picture.panels.keys()
+    all_at(demo, end)
+    assert len(looks(demo)) == len(demo.picture.panels)
+    for name, control in demo.inputs:
+        assert control.value == control.values[end] and control.value in np.ravel([demo[name]])
 
 
-def test_every_gesture_is_answered(demo):
-    lasso = [[0.2, 0.2], [0.8, 0.2], [0.8, 0.7], [0.2, 0.7]]
-    for panel in demo.canvas.panels:
+def test_every_gesture_has_an_effect(demo):
+    replies = []
+    demo.canvas.send = lambda message, images: replies.append(message.get("tip") or images)
+    for panel in demo.canvas.plan["panels"]:
         for gesture in panel["gestures"]:
-            for points in lasso, lasso[::-1], [[0.5, 0.5]] * 3, [[0.0, 0.0]] * 3:
-                demo.receive({"gesture": gesture, "panel": panel["name"], "points": points})
-                demo.wait()
-    bundle = demo._repr_mimebundle_()
-    assert bundle.keys() == {"application/vnd.jupyter.widget-view+json", "image/png", "text/plain"}
-    assert bundle["text/plain"] == f"<{type(demo).__name__} demo>"
+            replies.clear()
+            for point in itertools.product(np.arange(0, 1, 0.05), repeat=2):
+                demo.receive({"gesture": gesture, "panel": panel["name"], "point": point})
+                if any(replies):
+                    break
+            assert demo.error is None and any(replies), (gesture, panel["name"])
 
 
-def test_a_burst_ends_on_the_last_value(demo):
-    for name, control in demo.widgets.items():
-        if hasattr(control, "min"):
-            last = control.value
-            for value in *ends(control), last:
-                control.value = value
-            assert demo.wait()[name] == control.value
+def test_no_legend_covers_the_axes(demo):
+    for panel in demo.picture.panels.values():
+        assert panel.ax.get_legend() is None
+        for legend in panel.figure.legends:
+            box = legend.get_window_extent()
+            assert not box.overlaps(panel.ax.get_tightbbox())
+            assert 0 <= box.x0 < box.x1 <= panel.figure.bbox.x1
+
+
+def test_no_demo_imports_an_exercise():
+    for path in Path(widgets.__file__).parent.rglob("*.py"):
+        imports = [
+            n for n in ast.walk(ast.parse(path.read_bytes())) if "Import" in type(n).__name__
+        ]
+        for line in map(ast.unparse, imports):
+            assert "course" not in line or "course.patterns" in line, path
+
+
+@pytest.mark.parametrize("majorizer", ["linear", "quadratic"])
+def test_the_tangent_reaches_zero_and_stays(opened, majorizer):
+    demo = opened(widgets.tangent, gamma=3, v=0.2, majorizer=majorizer)
+    for _ in range(1 if majorizer == "linear" else 40):
+        demo.click_objective()
+    assert demo["caption"] == "At v = 0.00, F = 4.50. MM steps to 0.00, where F = 4.50."
+    assert demo.set(v=0, gamma=0).wait()["following"] == 3
+
+
+@pytest.mark.parametrize("data", ["lung100", "senate", "speeches"])
+def test_the_panels_of_the_tour_match_and_its_caption_is_plain(opened, data):
+    demo = opened(widgets.tour, data=data, row_level=15, column_level=15)
+    boxes = [panel.ax.bbox.bounds for panel in demo.picture.panels.values()]
+    np.testing.assert_allclose(boxes, [boxes[0]] * 4)
+    assert boxes[0][2] == pytest.approx(boxes[0][3])
+    assert re.search(r"γ = \d+ for rows .* 1 row group and 1 column group\.$", demo["caption"])
+
+
+def test_the_parties_have_their_usual_colors(opened):
+    demo = opened(widgets.tour, data="senate")
+    party, colors = demo["table"].row_annotations["party"], demo.views["rows"].dots.get_facecolor()
+    for name, channel in ("Republican", 0), ("Independent", 1), ("Democrat", 2):
+        assert (colors[party == name, :3].argmax(axis=1) == channel).all()
+
+
+def test_two_similar_samples_get_the_whole_color_scale(opened):
+    image = opened(widgets.pair, pair=(40, 41)).picture.panels["across"].ax.images[0]
+    assert np.ptp(image.norm(image.get_array()).compressed()) > 0.9
+
+
+def test_the_walk_opens_with_a_stretch_of_the_spiral_in_color(opened):
+    dots = opened(widgets.walk).picture.panels["walker"].ax.collections[0]
+    assert np.sum(dots.norm(dots.get_array()) > 0.3) >= 12
+
+
+def test_the_stills_of_fills_and_mirage_show_their_point(opened):
+    fills = opened(widgets.fills, **widgets.fills.telling)
+    zero, mean, shared = (np.abs(d - fills["true"]).mean() for d in fills["estimates"])
+    assert min(zero, mean) > 10 * shared
+    spread = opened(widgets.mirage, **widgets.mirage.telling)["found"].coordinates.std(axis=0)
+    assert spread[1] > spread[0] / 2
+
+
+@given(st.integers(0, 1000), st.integers(1, 4), st.floats(0.1, 5))
+@settings(max_examples=15)
+def test_without_gaps_alternating_shrinks_the_singular_values(seed, rank, ridge):
+    U, V = (ortho_group.rvs(n, random_state=seed)[:, :4] for n in (9, 6))
+    values = np.array([40.0, 30, 20, 10])
+    expected = (U * (values - ridge))[:, :rank] @ V[:, :rank].T
+    with patch.object(low_rank, "ROUNDS", 1500):
+        found = low_rank.alternate(U * values @ V.T, rank, ridge)
+    np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+def test_a_high_rank_overfits_unless_the_ridge_holds_it(opened):
+    demo = opened(widgets.low_rank)
+    observed, held_out = demo["errors"].T
+    assert (np.diff(observed) < 0).all() and 1 <= held_out.argmin() <= 5
+    assert held_out[-1] > 1.3 * held_out.min() and held_out[-1] > 5 * observed[-1]
+    assert demo.set(ridge=5).wait()["errors"][-1, 1] < 1.05 * held_out.min()
 
 
 def test_closing_leaves_no_thread_figure_or_widget(make):
     before = set(open_widgets), pyplot.get_fignums()
     demo = make()
     figures = [weakref.ref(panel.figure) for panel in demo.picture.panels.values()]
-    demo.set(**{name: ends(control)[1] for name, control in demo.widgets.items()})
+    all_at(demo, -1)
     demo.close()
     demo.wait()
     del demo

@@ -1,125 +1,155 @@
-// Paints the tiles that the kernel sends, and reports the pointer. Text is only ever textContent.
+// Paints the tiles that the kernel sends, and asks it for more. Text is only ever textContent.
+const GONE = "The kernel has restarted or stopped. Run the cells down to this one to use the demo.";
+const SILENT = "The kernel has not answered yet. If it has stopped, run the cells down to this one.";
+
 function render({ model, el }) {
-  el.innerHTML = `<div class="cl-demo"><div class="cl-error" role="alert"></div>
-    <div class="cl-picture"><svg><polygon/></svg><div class="cl-tip"></div>
-    <div class="cl-busy" hidden>working…</div></div><div class="cl-caption"></div></div>`;
-  const [root, error, picture, tip, busy, caption] =
-    ["demo", "error", "picture", "tip", "busy", "caption"].map((c) => el.querySelector(`.cl-${c}`));
-  const outline = el.querySelector("polygon");
-  picture.style.aspectRatio = model.get("aspect");
+  const plan = model.get("plan");
+  el.innerHTML = `<div class="cl-demo"><fieldset class="cl-controls"></fieldset>
+    <div class="cl-notice" role="alert"></div><div class="cl-error" role="alert"></div>
+    <div class="cl-picture"><div class="cl-spot" hidden><div class="cl-tip" role="status"></div></div>
+    <div class="cl-busy" hidden>working…</div></div><div class="cl-caption" role="status"></div></div>`;
+  const part = (name) => el.querySelector(`.cl-${name}`);
+  const write = (name, text) => part(name).textContent !== text && (part(name).textContent = text);
+  const [root, picture, spot] = ["demo", "picture", "spot"].map(part);
+  const still = `.cl-still-${plan.id}`; // of no use while this view lives
+  add(el, "style").textContent = `${still} { display: none; }
+    .jp-OutputArea-child:has(${still}) { display: none; }`;
+  picture.style.aspectRatio = plan.aspect;
+  // Jupyter would take plain keys as commands to the notebook, and move the focus away.
+  root.onkeydown = (e) => {
+    const command = e.ctrlKey || e.metaKey || e.altKey || (e.shiftKey && e.key === "Enter");
+    if (!command && e.key !== "Escape") e.stopPropagation();
+  };
 
-  // One hover or drag is in flight at a time, and the newest one waits behind it.
-  let flying = false, waiting = null, hovering = false;
-  function stream(event) {
-    if (flying) waiting = event;
-    else model.send(event);
-    flying = true;
+  // One request is in flight at a time, and the newest of each kind waits behind it.
+  const waiting = new Map();
+  let flying = null, patience;
+  function ask(kind, request) {
+    waiting.set(kind, request);
+    next();
   }
-  function answered(text) {
-    tip.textContent = hovering ? text : "";
-    flying = false;
-    if (waiting) stream(waiting);
-    waiting = null;
+  function next() {
+    if (flying || part("controls").disabled) return;
+    const [kind] = waiting.keys();
+    flying = waiting.get(kind) ?? wanted();
+    waiting.delete(kind);
+    if (!flying) return;
+    patience = setTimeout(() => write("notice", SILENT), 3000);
+    model.send(flying);
   }
-
-  function listen(canvas, panel, gestures) {
-    const takes = (gesture) => gestures.includes(gesture);
-    const pulls = takes("lasso") || takes("drag") || takes("turn");
-    const within = (element, e) => {
-      const box = element.getBoundingClientRect();
-      return [(e.clientX - box.left) / box.width, (e.clientY - box.top) / box.height];
-    };
-    let path = null, turned = 0;
-    if (pulls) canvas.style.touchAction = "none";
-    if (gestures.length) canvas.style.cursor = takes("turn") ? "grab" : "crosshair";
-    canvas.onpointerdown = (e) => {
-      if (e.button) return;
-      canvas.setPointerCapture(e.pointerId);
-      [path, turned, hovering, tip.textContent] = [[within(canvas, e)], 0, false, ""];
-      if (takes("drag")) stream({ gesture: "drag", panel, points: path });
-    };
-    canvas.onpointermove = (e) => {
-      const point = within(canvas, e);
-      if (path) {
-        path.push(point);
-        if (takes("drag")) stream({ gesture: "drag", panel, points: [point] });
-        else if (takes("turn")) {
-          const start = waiting?.gesture === "turn" ? waiting.points[0] : path[turned];
-          turned = path.length - 1;
-          stream({ gesture: "turn", panel, points: [start, point] });
-        } else if (takes("lasso")) {
-          const [x, y] = within(picture, e);
-          const corner = `${x * picture.clientWidth},${y * picture.clientHeight}`;
-          outline.setAttribute("points", `${outline.getAttribute("points") ?? ""} ${corner}`);
-        }
-      } else if (takes("hover")) {
-        const [x, y] = within(picture, e);
-        hovering = true;
-        tip.style.left = `${100 * x}%`;
-        tip.style.top = `${100 * y}%`;
-        tip.style.translate = `${x < 0.7 ? "14px" : "calc(-100% - 14px)"} -100%`;
-        if (!waiting || waiting.gesture === "hover") stream({ gesture: "hover", panel, points: [point] });
-      }
-    };
-    canvas.onpointerup = () => {
-      if (!path) return;
-      const moved = path.some(([x, y]) => Math.hypot(x - path[0][0], y - path[0][1]) > 0.015);
-      const gesture = moved ? "lasso" : "click";
-      if (takes(gesture)) model.send({ gesture, panel, points: path });
-      canvas.onpointercancel();
-    };
-    canvas.onpointercancel = () => {
-      path = null;
-      outline.removeAttribute("points");
-    };
-    canvas.onpointerleave = () => ([hovering, tip.textContent] = [false, ""]);
+  function connection() {
+    const gone = el.classList.contains("jupyter-widgets-disconnected");
+    clearTimeout(patience);
+    [flying, part("controls").disabled] = [null, gone];
+    write("notice", gone ? GONE : "");
   }
 
-  const tiles = {};
-  for (const { name, box, gestures } of model.get("panels")) {
-    const canvas = (tiles[name] = document.createElement("canvas"));
-    ["left", "top", "width", "height"].forEach((side, i) => (canvas.style[side] = `${100 * box[i]}%`));
-    Object.assign(canvas, { role: "img", ariaLabel: name.replaceAll("_", " ") });
+  // While idle, fetch the frames around the slider in hand, so that its moves show at once.
+  let held = null, real = { images: {} };
+  const foreseen = new Map();
+  const moving = () => [flying, ...waiting.values()].filter((request) => request?.control >= 0);
+  function wanted() {
+    if (held === null || real.busy || real.error) return null;
+    const here = controls[held].input.valueAsNumber, away = (i) => Math.abs(i - here);
+    const lacking = [...plan.controls[held].texts.keys()].filter((i) => !foreseen.has(i));
+    const [index] = lacking.sort((i, j) => away(i) - away(j));
+    return index === undefined ? null : { foresee: held, index };
+  }
+  function hold(i) {
+    if (i === held) return;
+    held = plan.controls[i].ahead ? i : null;
+    foreseen.clear();
+    root.dataset.foreseen = 0;
+    next();
+  }
+  const controls = plan.controls.map((control, i) => {
+    const drawn = drawControl(part("controls"), control, (change) => {
+      hold(i);
+      ask(i, { control: i, ...change });
+      if (foreseen.has(change.index)) paint();
+    });
+    drawn.input.onpointerenter = drawn.input.onfocus = () => hold(i);
+    return drawn;
+  });
+
+  const tiles = plan.panels.map(({ name, left, width, gestures }) => {
+    const canvas = add(picture, "canvas", { role: "img", ariaLabel: name.replaceAll("_", " ") });
+    Object.assign(canvas.style, { left: `${100 * left}%`, width: `${100 * width}%` });
     canvas.dataset.panel = name;
-    listen(canvas, name, gestures);
-    picture.insertBefore(canvas, outline.parentNode);
-  }
+    function tell(gesture, [x, y]) {
+      const [dx, dy] = (gesture === "turn" && waiting.get(gesture)?.point) || [0, 0];
+      held = null;
+      ask(gesture, { gesture, panel: name, point: [x + dx, y + dy] });
+    }
+    function point(at, marked) {
+      if ((spot.hidden = !at)) return write("tip", "");
+      const [x, y] = [100 * (left + at[0] * width), 100 * at[1]];
+      Object.assign(spot.style, { left: `${x}%`, top: `${y}%` });
+      spot.className = `cl-spot ${marked ? "cl-marked" : ""} ${x > 70 ? "cl-right" : ""}`;
+    }
+    if (gestures.length) listen(canvas, gestures, tell, point);
+    return { name, canvas, image: null };
+  });
 
   let painting = Promise.resolve(), frames = 0;
-  function show(frame, images) {
-    const decoding = images.map((bytes) => createImageBitmap(new Blob([bytes])));
+  function paint() {
     painting = painting.then(async () => {
-      (await Promise.all(decoding)).forEach((bitmap, i) => {
-        const canvas = tiles[frame.tiles[i]];
-        if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
-        if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
-        canvas.getContext("2d").drawImage(bitmap, 0, 0);
-        bitmap.close();
+      const latest = moving().at(-1);
+      const frame = (latest?.control === held && foreseen.get(latest.index)) || real;
+      const stale = tiles.filter((tile) => tile.image !== (frame.images[tile.name] ?? null));
+      const images = await Promise.all(stale.map(({ name }) => createImageBitmap(frame.images[name])));
+      stale.forEach((tile, i) => {
+        const { width, height } = images[i];
+        Object.assign(tile.canvas, { width, height }).getContext("2d").drawImage(images[i], 0, 0);
+        images[i].close();
+        tile.image = frame.images[tile.name];
       });
-      if (caption.textContent !== frame.caption) caption.textContent = frame.caption;
-      error.textContent = frame.error;
-      busy.hidden = !frame.busy;
-      picture.style.display = frame.blank ? "none" : "";
-      if (images.length) root.dataset.frames = ++frames;
+      write("caption", frame.caption);
+      write("error", frame.error);
+      part("busy").hidden = !frame.busy;
+      if (stale.length) root.dataset.frames = ++frames;
     });
   }
-  const receive = (message, images) => ("tip" in message ? answered(message.tip) : show(message, images ?? []));
+
+  function receive(message, buffers = []) {
+    const request = message.answer ? flying : null;
+    if (message.answer) {
+      clearTimeout(patience);
+      write("notice", "");
+      flying = null;
+    }
+    if (message.tiles) {
+      const fresh = message.tiles.map((name, i) => [name, new Blob([buffers[i]])]);
+      const frame = { ...message, images: { ...real.images, ...Object.fromEntries(fresh) } };
+      if ("foresee" in message) {
+        if (message.foresee === held) foreseen.set(message.index, frame);
+      } else {
+        if (request?.control !== held) foreseen.clear();
+        real = frame;
+        if (!moving().length) frame.controls.forEach((state, i) => controls[i].show(state));
+        paint();
+      }
+    } else write("tip", message.tip);
+    root.dataset.foreseen = foreseen.size;
+    next();
+  }
   model.on("msg:custom", receive);
-  show(model.get("first"), model.get("first").images);
+  model.on("comm_live_update", connection);
+  receive(model.get("first"), model.get("first").images);
+  connection();
 
   // Ask for one image pixel to each screen pixel.
-  let timer, asked;
+  let asked;
   const observer = new ResizeObserver(() => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      const pixels = Math.round(root.clientWidth * devicePixelRatio);
-      if (pixels && pixels !== asked) model.send({ pixels: (asked = pixels) });
-    }, asked ? 200 : 0);
+    const pixels = Math.round(root.clientWidth * devicePixelRatio);
+    if (pixels && pixels !== asked) ask("pixels", { pixels: (asked = pixels) });
   });
   observer.observe(root);
   return () => {
     observer.disconnect();
+    part("controls").disabled = true;
     model.off("msg:custom", receive);
+    model.off("comm_live_update", connection);
   };
 }
 

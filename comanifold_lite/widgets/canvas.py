@@ -1,9 +1,20 @@
-"""The picture in the browser: tiles go out as PNG, and pointer events come back."""
+"""A demo in the browser: tiles go out as PNG, and moves of the controls and pointer come back."""
 
+import base64
+from html import escape
 from pathlib import Path
 
 import anywidget
 import traitlets
+from IPython.display import display
+
+_HERE = Path(__file__).parent
+# A saved notebook keeps a widget's place but not the widget, so Jupyter shows an error there.
+# This style hides a place without a live demo, and a live demo hides its still.
+_STILL = """<div class="cl-still cl-still-{id}"><style>
+.jp-OutputArea-child:has(+ * .cl-still):not(:has(.cl-demo)) {{ display: none; }}
+</style><p><em>This is a still. To use the demo, run the cells down to this one.</em></p>
+<img src="data:image/png;base64,{png}" alt="{text}"></div>"""
 
 
 class Canvas(anywidget.AnyWidget):
@@ -11,16 +22,26 @@ class Canvas(anywidget.AnyWidget):
 
     Attributes
     ----------
-    aspect : float
-        Width over height.
-    panels : list of dict
-        Each panel's `name`, its `box` in shares of the picture and the `gestures` that it takes.
+    plan : dict
+        The picture's `aspect`, and what its `panels` and `controls` are.
     first : dict
         What to show until the kernel answers: a frame, with its tiles under `images`.
     """
 
-    _esm = Path(__file__).with_suffix(".js")
-    _css = Path(__file__).with_suffix(".css")
-    aspect = traitlets.Float(1).tag(sync=True)
-    panels: traitlets.List = traitlets.List().tag(sync=True)
+    _esm = "".join(
+        (_HERE / f"{f}.js").read_text("utf-8") for f in ("controls", "pointer", "canvas")
+    )
+    _css = (_HERE / "canvas.css").read_text("utf-8")
+    plan: traitlets.Dict = traitlets.Dict().tag(sync=True)
     first: traitlets.Dict = traitlets.Dict().tag(sync=True)
+
+    def show(self, text: str, still: bytes, live: bool) -> None:
+        """Display the widget with a still that takes its place when it is gone, or the still."""
+        png = base64.b64encode(still).decode()
+        if not live:
+            display({"image/png": png, "text/plain": text}, raw=True)
+            return
+        self.plan = self.plan | {"id": self.model_id}
+        page = _STILL.format(id=self.model_id, png=png, text=escape(text))
+        display(self._repr_mimebundle_()[0] | {"text/plain": text}, raw=True)  # type: ignore[index]
+        display({"text/html": page, "text/plain": text}, raw=True)

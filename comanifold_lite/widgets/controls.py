@@ -1,10 +1,57 @@
-"""Sliders and menus of one look. Any other ipywidgets control with a `value` works too."""
+"""Sliders, menus and buttons. These hold the values, and `controls.js` draws them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-import ipywidgets as ipw
 import numpy as np
+
+from .words import number
+
+
+@dataclass
+class Control:
+    """One input, which offers `values` and shows each as `text(value)`.
+
+    The frames of a slider marked `ahead` are fetched before it moves, so it must be a quick one.
+    """
+
+    kind: str  # "slider", "player", "menu" or "button"
+    label: str
+    values: list[Any]
+    value: Any
+    text: Callable[[Any], str] = str
+    ahead: bool = False
+
+    def accept(self, value: Any) -> Any:
+        """The value that this control takes when given `value`. A slider stops at its ends."""
+        if self.kind != "menu":
+            low, high = self.values[0], self.values[-1]
+            return type(low)(min(max(value, low), high))
+        if value not in self.values:
+            raise ValueError(f"{self.label} must be one of {self.values}, not {value!r}.")
+        return value
+
+    def read(self, typed: str) -> Any:
+        """The value of text typed into the readout. As a share, 30%, 30 and 0.3 are the same."""
+        shown = self.text(self.value)
+        try:
+            value = float(np.asarray_chkfinite(typed.strip(" %"), dtype=float))
+        except ValueError:
+            raise ValueError(f"Type a number for {self.label}, such as {shown}.") from None
+        percent = shown.endswith("%") and ("%" in typed or value >= 1)
+        return self.accept(value / 100 if percent else value)
+
+    def describe(self) -> dict[str, Any]:
+        texts = list(map(self.text, self.values))
+        return {"kind": self.kind, "label": self.label, "texts": texts, "ahead": self.ahead}
+
+    def state(self) -> dict[str, Any]:
+        if self.kind in ("menu", "button"):
+            index = self.values.index(self.value)
+        else:
+            index = int(np.abs(np.subtract(self.values, self.value)).argmin())
+        return {"index": index, "text": self.text(self.value)}
 
 
 def slider(
@@ -12,79 +59,42 @@ def slider(
     low: float,
     high: float,
     value: float | None = None,
-    step: float | None = None,
-    format: str | None = None,
-) -> ipw.Widget:
-    """A slider over integers if every number given is one, and else over floats in round steps."""
+    step: float = 1,
+    format: str = "g",
+    ahead: bool = False,
+) -> Control:
+    """A slider over integers if `low` and `step` are integers, and else over floats."""
+    values = [round(low + i * step, 9) for i in range(round((high - low) / step) + 1)]
     value = low if value is None else value
-    if all(isinstance(number, int | np.integer) for number in (low, high, value, step or 1)):
-        return ipw.IntSlider(value, min=low, max=high, step=step or 1, **look(label))
-    if step is None:
-        power = 10.0 ** np.floor(np.log10((high - low) / 20))
-        step = float(max(k * power for k in (1, 2, 5) if k * power <= (high - low) / 19.9))
-    return ipw.FloatSlider(
-        value, min=low, max=high, step=step, readout_format=format or ".2f", **look(label)
-    )
+    return Control("slider", label, values, value, f"{{:{format}}}".format, ahead)
 
 
-def log_slider(
-    label: str, low: float, high: float, value: float | None = None, steps: int = 40
-) -> ipw.Widget:
+def log_slider(label: str, low: float, high: float, value: float, steps: int) -> Control:
     """A slider from `low` to `high` in equal ratios."""
-    first, last = np.log10([low, high])
-    step = (last - first) / steps
-    return ipw.FloatLogSlider(value or low, min=first, max=last, step=step, **look(label))
+    return Control("slider", label, np.geomspace(low, high, steps + 1).tolist(), value, number)
 
 
-def missing_slider(value: float = 0.5, high: float = 0.9) -> ipw.Widget:
+def missing_slider(value: float = 0.5, low: float = 0.0, high: float = 0.9) -> Control:
     """The share of the observed entries to hide."""
-    return slider("missing", 0.0, high, value, 0.05, ".0%")
+    return slider("missing", low, high, value, 0.05, ".0%")
 
 
-def alpha_slider(value: float = -0.5) -> ipw.Widget:
+def alpha_slider() -> Control:
     """The exponent α of the multiscale metric."""
-    return slider("α", -2.0, 2.0, value, 0.1, ".1f")
+    return slider("α", -2.0, 2.0, -0.5, 0.1, ".1f", ahead=True)
 
 
-def menu(label: str, options: Iterable[Any], value: Any = None) -> ipw.Widget:
-    """A drop-down menu. A dict maps what the menu shows to what the demo receives."""
-    chosen = {} if value is None else {"value": value}
-    return ipw.Dropdown(options=options, **chosen, **look(label))
+def player(label: str, high: int) -> Control:
+    """A slider from 0 to `high` with a play button."""
+    return Control("player", label, list(range(high + 1)), 0)
 
 
-def checkbox(label: str, value: bool = False) -> ipw.Widget:
-    return ipw.Checkbox(value, description=label)
+def menu(label: str, options: Iterable[Any], value: Any = None) -> Control:
+    """A drop-down menu. A dict maps what the demo receives to what the menu shows."""
+    values = list(options)
+    text = options.__getitem__ if isinstance(options, Mapping) else str
+    return Control("menu", label, values, values[0] if value is None else value, text)
 
 
-def player(label: str, low: int, high: int, interval: int = 400) -> ipw.Widget:
-    """An integer slider with a play button, which takes a step every `interval` milliseconds."""
-    control = slider(label, low, high)
-    control.play = ipw.Play(low, min=low, max=high, interval=interval)
-    control.links = [ipw.link((control, name), (control.play, name)) for name in ("max", "value")]
-    return control
-
-
-def look(label: str) -> dict[str, Any]:
-    """The keywords that make a control match the others."""
-    width = "90px" if len(label) < 13 else "initial"
-    return {
-        "description": label,
-        "style": {"description_width": width},
-        "layout": {"width": "340px"},
-    }
-
-
-def arrange(controls: Iterable[ipw.Widget]) -> ipw.Widget:
-    """Lay controls out in rows that wrap to the notebook's width."""
-    items = [ipw.HBox([c, c.play]) if hasattr(c, "play") else c for c in controls]
-    return ipw.Box(items, layout={"flex_flow": "row wrap", "max_width": "1100px"})
-
-
-def close(widget: ipw.Widget) -> None:
-    """Close a widget and its parts, which ipywidgets would otherwise keep for ever."""
-    parts = [getattr(widget, name, None) for name in ("layout", "style")]
-    for part in *getattr(widget, "children", ()), *parts:
-        if isinstance(part, ipw.Widget):
-            close(part)
-    widget.unobserve_all()
-    widget.close()
+def button(label: str, action: Callable[[], Any]) -> Control:
+    return Control("button", label, [action], action, lambda _: label)

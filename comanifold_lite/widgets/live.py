@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
 from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 from scipy.linalg import orthogonal_procrustes
@@ -27,6 +29,16 @@ def align(new: ArrayLike, old: ArrayLike | None, turn: bool = True) -> np.ndarra
     return points * np.where((a * b).sum(axis=0) < 0, -1, 1)
 
 
+def square(ax: Axes, foot: float = 0.8) -> None:
+    """Make the axes a square of the same size and place in every panel, over `foot` inches."""
+    figure: Any = ax.figure
+    width, height = figure.get_size_inches()
+    side = min(width - 0.35, height - 0.3 - foot)
+    figure.set_layout_engine("none")
+    left, bottom = (width - side + 0.2) / 2, height - 0.3 - side
+    ax.set_position((left / width, bottom / height, side / width, side / height))
+
+
 class LiveEmbedding:
     """`plots.embedding` for n points that glide: `show` aligns them to the last and fits them in.
 
@@ -36,41 +48,37 @@ class LiveEmbedding:
     def __init__(
         self, ax: Any, n: int, color: Any = None, turn: bool = True, **options: Any
     ) -> None:
-        self.turn = turn
-        self.dimensions = 3 if ax.name == "3d" else 2
-        self.points = np.zeros((n, self.dimensions))
+        self.turn, self.points = turn, np.zeros((n, 2))
+        self._anchor: np.ndarray | None = None
+        self._family: object = None
         plots.embedding(self.points, color, ax=ax, **options)
         self.dots = ax.collections[-1]
-        ax.set_aspect("equal", adjustable="box")
-        for axis in "xyz"[: self.dimensions]:
-            ax.set(**{f"{axis}lim": (-1.08, 1.08), f"{axis}ticks": []})
+        ax.set_aspect("auto")
+        ax.set(xlim=(-1.08, 1.08), ylim=(-1.08, 1.08), xticks=[], yticks=[])
         if turn:  # the axes are then no single coordinate
             ax.set(xlabel="coordinates 1 and 2", ylabel="")
-        if legend := ax.get_legend():  # below, where it leaves the picture its width
-            names = [text.get_text() for text in legend.get_texts()]
-            columns = max(1, int(12 * ax.figure.get_figwidth() / (max(map(len, names)) + 4)))
-            below = ax.figure.legend(
-                legend.legend_handles,
-                names,
-                loc="outside lower center",
-                ncols=columns,
-                handletextpad=0,
-                columnspacing=0.4,
-                borderpad=0,
-            )
-            legend.remove()
-            for text in below.get_texts():
-                text.set_parse_math(False)
+        for bar in ax.figure.axes[1:]:  # a color bar goes below, as a legend does
+            ax.figure.delaxes(bar)
+            values = ScalarMappable(Normalize(color.min(), color.max()), "viridis")
+            below = ax.inset_axes((0.2, -0.17, 0.7, 0.04))
+            ax.figure.colorbar(values, below, orientation="horizontal")
+            below.set_ylabel(color.name, rotation=0, ha="right", va="center")
+        square(ax, 0.8 if options.get("legend", True) else 0.3)
 
-    def show(self, coordinates: ArrayLike) -> Artist:
-        points = np.asarray(coordinates, dtype=float)[:, : self.dimensions]
-        points = align(points, self.points if self.points.any() else None, self.turn)
+    def show(self, coordinates: ArrayLike, family: object = None) -> Artist:
+        """All of one `family` are aligned to its first, so the order of showing does not matter."""
+        points = align(np.asarray(coordinates)[:, :2], self._anchor, self.turn)
+        if family is None or family is not self._family:
+            self._anchor, self._family = points, family
         low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
         self.points = (2 * points - low - high) / ((high - low).max() or 1)
-        self.dots.set_offsets(self.points[:, :2])
-        if self.dimensions == 3:
-            self.dots.set_3d_properties(self.points[:, 2], "z")
+        self.dots.set_offsets(self.points)
         return self.dots
+
+    def nearest(self, x: float, y: float) -> int | None:
+        """The position of the point under the pointer, if there is one."""
+        distances = np.nan_to_num(np.hypot(*(self.points - (x, y)).T), nan=np.inf)
+        return int(distances.argmin()) if distances.min() < 0.12 else None
 
 
 class LiveHeatmap(Artist):

@@ -14,12 +14,12 @@ from PIL import Image
 class Panel:
     """A still background, drawn by `build`, under moving artists, drawn by `move`.
 
-    `box` is (left, top, width, height) in inches, from the top left of the whole picture.
+    `left`, its place in the whole picture, and `size` are in inches.
     """
 
-    def __init__(self, box: tuple[float, ...], three_d: bool, dpi: float) -> None:
-        self.box, self.three_d = box, three_d
-        self.figure = Figure((box[2], box[3]), dpi, facecolor="white", layout="constrained")
+    def __init__(self, left: float, size: tuple[float, float], three_d: bool, dpi: float) -> None:
+        self.left, self.three_d = left, three_d
+        self.figure = Figure(size, dpi, facecolor="white")
         self.canvas = FigureCanvasAgg(self.figure)
         self.view: dict[str, float] = {}  # the angles that a 3-D panel was last turned to
         self.ax: Any = None
@@ -36,9 +36,11 @@ class Panel:
         for old in self.figure.axes:  # dropping axes is much quicker than clearing them
             self.figure.delaxes(old)
         self.figure.clear()
+        self.figure.set_layout_engine("constrained")
         self.ax = self.figure.add_subplot(projection="3d" if self.three_d else None)
         update = draw(self.ax, *arguments)
         self.update = update if callable(update) else None
+        _move_legend_below(self.ax)
         if self.view:
             self.ax.view_init(**self.view)
         self.changed = True
@@ -69,10 +71,10 @@ class Panel:
         self.ax.view_init(**self.view)
         self.changed = True
 
-    def to_data(self, points: Any) -> np.ndarray:
-        """Data coordinates of points given as shares of the tile, from its top left."""
-        shares = np.asarray(points, dtype=float) * (1, -1) + (0, 1)
-        return (self.figure.transFigure - self.ax.transData).transform(shares)
+    def to_data(self, point: list[float]) -> list[float]:
+        """Data coordinates of a point given as shares of the tile, from its top left."""
+        shares = point[0], 1 - point[1]
+        return (self.figure.transFigure - self.ax.transData).transform(shares).tolist()
 
     def render(self) -> None:
         """Blit the moving artists, after a new background if the limits or resolution changed."""
@@ -104,6 +106,24 @@ class Panel:
             artist.set_visible(True)
         self._background = self.canvas.copy_from_bbox(self.figure.bbox)
         self._frame = self._current_frame()
+
+
+def _move_legend_below(ax: Any) -> None:
+    """Under the axes, a legend covers no data, wherever the controls send them."""
+    if legend := ax.get_legend():
+        names = [text.get_text() for text in legend.get_texts()]
+        fitting = max(1, int(13 * ax.figure.get_figwidth() / (max(map(len, names)) + 5)))
+        rows = -(-len(names) // fitting)
+        ax.figure.legend(
+            legend.legend_handles,
+            names,
+            loc="outside lower center",
+            ncols=-(-len(names) // rows),
+            handletextpad=0.3,
+            columnspacing=0.8,
+            borderpad=0,
+        )
+        legend.remove()
 
 
 def png(image: Image.Image, compression: int = 1) -> bytes:

@@ -1,13 +1,16 @@
 """A demo's panels, side by side."""
 
 import threading
+from collections import Counter
 from functools import partial
+from textwrap import fill
 from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.font_manager import findfont
 from matplotlib.rcsetup import cycler
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from ..plots import PALETTE
 from .panel import Panel, png
@@ -33,38 +36,30 @@ STYLE: Any = {
 class Picture:
     """Lays panels out as `layout` names them, and keeps the latest PNG of each in `tiles`."""
 
-    def __init__(self, layout: list[list[str]], three_d: tuple[str, ...], row_height: float):
-        self.size = WIDTH, row_height * len(layout)
-        self.aspect = self.size[0] / self.size[1]
-        self.dpi = 90.0
+    def __init__(self, layout: list[str], three_d: tuple[str, ...], height: float):
+        self.height, self.dpi, unit = height, 90.0, WIDTH / len(layout)
         self.tiles: dict[str, bytes] = {}
-        self.panels: dict[str, Panel] = {}
-        self._unsent: set[str] = set()
-        corners: dict[str, list[tuple[float, float]]] = {}
-        for i, row in enumerate(layout):
-            for j, name in enumerate(row):
-                for step in 0, 1:
-                    corner = (j + step) * WIDTH / len(row), (i + step) * row_height
-                    corners.setdefault(name, []).append(corner)
-        for name, points in corners.items():
-            box = *np.min(points, axis=0).tolist(), *np.ptp(points, axis=0).tolist()
-            self.panels[name] = Panel(box, name in three_d, self.dpi)
+        self.panels = {
+            name: Panel(unit * layout.index(name), (unit * n, height), name in three_d, self.dpi)
+            for name, n in Counter(layout).items()
+        }
 
-    def describe(self, demo: object) -> list[dict[str, Any]]:
+    def describe(self, demo: object) -> dict[str, Any]:
         """Where each panel is and which gestures it takes, for the canvas."""
-        gestures = "hover", "click", "drag", "lasso"
-        return [
+        panels = [
             {
                 "name": name,
-                "box": np.divide(panel.box, self.size * 2).tolist(),
-                "gestures": [g for g in gestures if hasattr(demo, f"{g}_{name}")]
+                "left": panel.left / WIDTH,
+                "width": panel.figure.get_figwidth() / WIDTH,
+                "gestures": [g for g in ("hover", "click", "drag") if hasattr(demo, f"{g}_{name}")]
                 + ["turn"] * panel.three_d,
             }
             for name, panel in self.panels.items()
         ]
+        return {"aspect": WIDTH / self.height, "panels": panels}
 
-    def draw(self, demo: object, steps: Steps) -> dict[str, bytes]:
-        """Bring each panel up to date, and return the tiles that the canvas lacks."""
+    def draw(self, demo: object, steps: Steps) -> None:
+        """Bring each panel and its tile up to date."""
         with matplotlib.rc_context(STYLE):
             for name, panel in self.panels.items():
                 method, before = getattr(demo, name), panel.update
@@ -76,13 +71,9 @@ class Picture:
                 if panel.changed:
                     panel.render()
                     self.tiles[name] = png(panel.image())
-                    self._unsent.add(name)
-        unsent, self._unsent = self._unsent, set()
-        return {name: self.tiles[name] for name in unsent}
 
     def resize(self, pixels: float) -> None:
-        """Match the width of a canvas, which may be new and so needs every tile."""
-        self._unsent = set(self.tiles)
+        """Match the width of a canvas."""
         dpi = float(np.clip(pixels / WIDTH, 40, 300))
         if dpi != self.dpi:
             self.dpi = dpi
@@ -90,27 +81,24 @@ class Picture:
                 panel.figure.set_dpi(dpi)
                 panel.changed = True
 
-    def gesture(self, demo: object, gesture: str, panel: str, points: list[list[float]]) -> Any:
-        """Pass a gesture to the demo's method for it. Off the axes, only a lasso counts."""
+    def gesture(self, demo: object, gesture: str, panel: str, point: list[float]) -> Any:
+        """Pass a gesture on the axes to the demo's method for it."""
         target = self.panels[panel]
-        if panel not in self.tiles:
-            return None
         if gesture == "turn":
-            return target.turn(*np.subtract(points[1], points[0]))
-        method, data = getattr(demo, f"{gesture}_{panel}"), target.to_data(points)
-        if gesture == "lasso":
-            return method(data)
-        x, y = data[0].tolist()
+            return target.turn(*point)
+        x, y = target.to_data(point)
         limits = target.ax.viewLim
         inside = limits.fully_containsx(x) and limits.fully_containsy(y)
-        return method(x, y) if inside else None
+        return getattr(demo, f"{gesture}_{panel}")(x, y) if inside else None
 
-    def still(self) -> bytes:
-        """The whole picture as one small PNG."""
-        width, height = (round(side * self.dpi) for side in self.size)
-        whole = Image.new("RGB", (width, height), "white")
+    def still(self, above: str, below: str) -> bytes:
+        """The whole picture as one small PNG, between the settings and the caption."""
+        font, below = ImageFont.truetype(findfont("DejaVu Sans"), self.dpi / 7), fill(below, 130)
+        line, height = round(self.dpi / 3.5), round(self.height * self.dpi)
+        size = round(WIDTH * self.dpi), height + line * (2 + below.count("\n"))
+        whole = Image.new("RGB", size, "white")
         for name in self.tiles:
-            panel = self.panels[name]
-            left, top = (round(side * self.dpi) for side in panel.box[:2])
-            whole.paste(panel.image(), (left, top))
-        return png(whole.quantize(method=Image.Quantize.FASTOCTREE), compression=9)
+            whole.paste(self.panels[name].image(), (round(self.panels[name].left * self.dpi), line))
+        for text, top in (above, 4), (below, line + height + 4):
+            ImageDraw.Draw(whole).text((8, top), text, "#222222", font)
+        return png(whole.quantize(method=Image.Quantize.MAXCOVERAGE), compression=9)

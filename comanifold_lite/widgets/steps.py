@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+Update = Callable[..., Any]  # what a panel returns to redraw its moving parts
+Pair = tuple[Any, Any]  # something for the rows, and the like for the columns
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 

@@ -2,14 +2,19 @@
 
 import threading
 from collections.abc import Callable
+from typing import Any
+
+from IPython import get_ipython
 
 Job = Callable[[threading.Event], None]
+_by_cell: dict[str, list[tuple[str, Any]]] = {}
 
 
 class Worker:
     """Runs one job at a time, on a thread that exists only while there is work.
 
     A job receives a stop flag. A newer job replaces any that still waits, and may set that flag.
+    A job that fails does not stop the next, and `wait` raises its error.
     """
 
     def __init__(self) -> None:
@@ -18,6 +23,7 @@ class Worker:
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
         self._running = False
+        self._failure: BaseException | None = None
 
     @property
     def pending(self) -> bool:
@@ -29,9 +35,9 @@ class Worker:
             if interrupt:
                 self._stop.set()
             if not self._running:
-                self._running = True
-                self._thread = threading.Thread(target=self._run, name="demo worker", daemon=True)
-                self._thread.start()
+                thread = threading.Thread(target=self._run, name="demo worker", daemon=True)
+                thread.start()
+                self._thread, self._running = thread, True
 
     def cancel(self) -> None:
         with self._lock:
@@ -43,6 +49,9 @@ class Worker:
             self._thread.join(timeout)
             if self._thread.is_alive():
                 raise TimeoutError(f"The demo was still busy after {timeout} s.")
+        failure, self._failure = self._failure, None
+        if failure is not None:
+            raise failure
 
     def _run(self) -> None:
         while True:
@@ -52,4 +61,18 @@ class Worker:
                     self._running = False
                     return
                 self._stop = stop = threading.Event()
-            job(stop)
+            try:
+                job(stop)
+                self._failure = None
+            except BaseException as error:
+                self._failure = error
+
+
+def replace_earlier_run(thing: Any) -> None:
+    """Call `close` on the things that an earlier run of the current notebook cell passed here."""
+    request = getattr(get_ipython(), "parent_header", {})
+    if cell := request.get("metadata", {}).get("cellId"):
+        run, made = request["header"]["msg_id"], _by_cell.setdefault(cell, [])
+        while made and made[0][0] != run:
+            made.pop(0)[1].close()
+        made.append((run, thing))

@@ -146,9 +146,9 @@ def settled(demo):
 
 def drag_slider(page, label, share):
     """Drag the slider of this label, with the mouse, to a share of its length."""
-    slider = page.locator(".widget-slider", has=page.get_by_text(label, exact=True)).first
-    slider.locator(".noUi-handle").hover()
-    track = slider.locator(".noUi-base").bounding_box()
+    slider = page.get_by_role("slider", name=label, exact=True).first
+    slider.hover()
+    track = slider.bounding_box()
     page.mouse.down()
-    page.mouse.move(track["x"] + share * track["width"], track["y"], steps=8)
+    page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2, steps=8)
     page.mouse.up()

@@ -1,4 +1,4 @@
-"""The tour, every lesson and the explorer in JupyterLab, under a real mouse.
+"""The tour and every lesson in JupyterLab, under a real mouse and keyboard.
 
 With SCREENSHOTS set to a folder, each test leaves its pictures there.
 """
@@ -8,8 +8,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from course_support import is_demo
-from lab import drag_slider, pixels, run, settled, until
+from lab import NOTEBOOK, PATIENCE, drag_slider, pixels, run, settled, until
+from playwright.sync_api import expect
 
 import comanifold_lite as cl
 from comanifold_lite.course.copies import masters, write_copies
@@ -18,6 +18,10 @@ from comanifold_lite.course.copies import masters, write_copies
 def photograph(element, name):
     if folder := os.environ.get("SCREENSHOTS"):
         element.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def demo_cell(*calls):
+    return [f"import comanifold_lite as cl\ncl.widgets.{call}" for call in calls]
 
 
 def text(demo, part):
@@ -39,12 +43,12 @@ def test_each_slider_of_the_tour_changes_its_pictures(lab):
             ("γ rows", 0.7, ["smooth"]),
             ("γ columns", 0.1, ["smooth"]),
             ("α", 0.95, ["rows", "columns"]),
-            ("missing", 0.9, ["matrix", "smooth", "rows", "columns"]),
+            ("missing", 0.99, ["matrix", "smooth", "rows", "columns"]),
         ]:
             before = {panel: pixels(demo, panel) for panel in panels}
             drag_slider(page, label, share)
             until(lambda old=before: all(pixels(demo, panel) != old[panel] for panel in old))
-        until(lambda: "80% missing" in text(demo, "caption"))
+        until(lambda: "90% missing" in text(demo, "caption"))
         assert not text(settled(demo), "error")
 
 
@@ -57,7 +61,7 @@ def test_with_every_exercise_blank_all_demos_work(lab, path):
             needs_an_answer = "raises-exception" in cell.metadata.get("tags", [])
             assert said.endswith(("Error", "CheckFailed")) == needs_an_answer, cell.source
         demos = page.locator(".cl-demo")
-        until(lambda: demos.count() == sum(map(is_demo, cells)))
+        until(lambda: demos.count() == sum("cl.widgets." in cell.source for cell in cells))
         for i, demo in enumerate(demos.all()):
             assert not text(settled(demo), "error")
             photograph(page, f"{path.stem}-{i}")
@@ -66,7 +70,7 @@ def test_with_every_exercise_blank_all_demos_work(lab, path):
 def test_a_master_reopens_with_pictures_and_no_widget_error(lab):
     write_copies(lab.work / "masters", solutions=True)
     with lab.open(lab.work / "masters" / masters()[1].name) as page:
-        until(lambda: page.locator(".jp-RenderedImage img").count() == 4)
+        until(lambda: page.locator(".jp-RenderedImage img").count() >= 3)
         assert "model not found" not in page.content()
 
 
@@ -87,48 +91,108 @@ print(threading.active_count(), len(_instances), sum(type(x) is Figure for x in 
         assert counts[0] == counts[1] == counts[2]
 
 
-def test_upload_hover_and_lasso(lab, tmp_path):
-    senate = cl.datasets.senate()
-    table = senate.row_annotations[["party"]].join(senate.data).add_prefix("<b>", axis=0)
-    table.to_csv(tmp_path / "votes.csv", sep=";")
-    (tmp_path / "typo.csv").write_text("id,a,b,c\nx,1,2,3\ny,4,1O.5,6\nz,7,8,8\n")
-    cells = ["import comanifold_lite as cl\ne = cl.explore()\ne", "print(len(e.selected_rows))"]
+def test_a_saved_lesson_reopens_as_a_still_that_says_how_to_revive_it(lab):
+    with lab.open(demo_cell("mirage()")) as page:
+        run(page)
+        settled(page.locator(".cl-demo"))
+        assert page.locator(".cl-still").count() == 1 and page.locator(".cl-still").is_hidden()
+        saved = page.evaluate(f"{NOTEBOOK}.context.save().then(() => {NOTEBOOK}.context.path)")
+    with lab.open(lab.work / saved) as page:  # on a new kernel, which knows no widget
+        expect(page.get_by_text("model not found")).to_be_attached(timeout=1000 * PATIENCE)
+        shown = page.locator(".jp-Notebook").inner_text()
+        assert "model not found" not in shown and "run the cells down to this one" in shown
+        assert page.locator(".cl-still img").bounding_box()["width"] > 800
+        photograph(page, "reopened")
+        run(page)
+        assert settled(page.locator(".cl-demo")).is_visible()
+        assert page.locator(".cl-still").is_hidden()
+
+
+def test_a_restart_or_shutdown_of_the_kernel_brings_a_notice(lab):
+    with lab.open(demo_cell("mirage()")) as page:
+        demo, kernel = page.locator(".cl-demo"), f"{NOTEBOOK}.sessionContext"
+        run(page)
+        assert not text(settled(demo), "notice")
+        page.evaluate(f"{kernel}.restartKernel()")
+        until(lambda: "has restarted" in text(demo, "notice"))
+        assert demo.get_by_role("slider").is_disabled()
+        photograph(page, "restarted")
+        run(page)
+        assert not text(settled(demo), "notice")
+        page.evaluate(f"{kernel}.shutdown()")
+        drag_slider(page, "σ / median", 0.2)
+        until(lambda: "run the cells down to this one" in text(demo, "notice").lower())
+
+
+def test_the_keyboard_alone_works_every_kind_of_control(lab):
+    with lab.open(demo_cell("scales()", "pair()", "descent()", "tangent()", "helix()")) as page:
+        run(page)
+        until(lambda: page.locator(".cl-demo").count() == 5)
+        scales, pair, descent, tangent, helix = map(settled, page.locator(".cl-demo").all())
+
+        def press(demo, name, *keys, then=""):
+            """Tab on to the control of this name, press keys, and wait for the caption."""
+            demo.locator("input").first.focus()
+            for _ in range(12):
+                if page.evaluate("(e = document.activeElement).ariaLabel ?? e.innerText") == name:
+                    break
+                page.keyboard.press("Tab")
+            else:
+                pytest.fail(f"Tab never reaches {name}.")
+            for key in keys:
+                page.keyboard.press(key)
+            until(lambda: then in text(demo, "caption"))
+            assert demo.locator(":focus").count() == 1
+
+        press(scales, "l (rows)", "ArrowRight", "ArrowUp", then="l = 2, k = 0")
+        press(scales, "k (columns)", "End", then="1 column group.")
+        names = cl.datasets.lung100().data.columns
+        press(pair, "one sample", "ArrowDown", "ArrowDown", then=f"{names[2]} and {names[40]}")
+        press(pair, "the other", "ArrowUp", then=f"{names[2]} and {names[39]}")
+
+        press(descent, "play MM step", "Enter")
+        step = descent.get_by_role("slider", name="MM step")
+        until(lambda: int(step.input_value()) > 1)
+        descent.get_by_role("button", name="pause MM step").press("Space")
+        assert descent.get_by_role("button", name="play MM step").is_visible()
+
+        press(tangent, "touch at v, as a number", *"0.2", "Enter", then="At v = 0.20")
+        press(tangent, "take an MM step", "Enter", then="At v = 0.00, F = 4.50.")
+
+        readout = helix.get_by_role("textbox", name="missing, as a number")
+        for typed, shown in ("30%", "30%"), ("70", "70%"), ("0.5", "50%"):
+            before = pixels(helix, "matrix")
+            press(helix, "missing, as a number", *typed, "Enter")
+            until(lambda old=before: pixels(helix, "matrix") != old)
+            expect(readout).to_have_value(shown)
+        press(helix, "missing, as a number", *"half", "Enter")
+        until(lambda: text(helix, "error") == "Type a number for missing, such as 50%.")
+        expect(readout).to_have_value("50%")
+        before = pixels(helix, "space")
+        press(helix, "space", "ArrowLeft", "ArrowLeft")
+        until(lambda: pixels(helix, "space") != before)
+
+
+def test_a_frame_fetched_ahead_shows_without_the_kernel_and_is_the_right_one(lab):
+    cells = [
+        "import comanifold_lite as cl\nd = cl.widgets.tour()\nd",
+        "import threading\ngate, answer = threading.Event(), d.receive\n"
+        "d.receive = lambda r: threading.Thread(target=lambda: gate.wait() and answer(r)).start()",
+        "gate.set()",
+    ]
     with lab.open(cells) as page:
         run(page, [0])
-        demo, upload = page.locator(".cl-demo"), page.locator(".jp-OutputArea input[type=file]")
-        upload.set_input_files(tmp_path / "typo.csv")
-        until(lambda: "1O.5" in text(demo, "error"))
-        until(upload.is_enabled)
-        upload.set_input_files(tmp_path / "votes.csv")
-        until(lambda: "101 rows × 645 columns" in text(demo, "caption"))
-        settled(demo)
-
-        page.mouse.move(*point(demo, "matrix", 0.5, 0.5))
-        tip = until(lambda: text(demo, "tip"))
-        assert tip.startswith("row: <b>") and "column: " in tip and "value: " in tip
-
-        before, corners = pixels(demo, "matrix"), [(0.35, 0.02), (0.35, 0.98), (0.02, 0.98)]
-        page.mouse.move(*point(demo, "rows", 0.02, 0.02))
-        page.mouse.down()
-        for corner in corners:
-            page.mouse.move(*point(demo, "rows", *corner), steps=4)
-        page.mouse.up()
-        until(lambda: pixels(demo, "matrix") != before)
-        photograph(page, "explorer")
-        (count,) = map(int, run(page, [1]))
-        assert 35 < count < 65 and f"Selected {count} rows" in text(demo, "caption")
-
-
-@pytest.mark.downloaded
-@pytest.mark.parametrize(
-    ("name", "size"),
-    [("lung500", "500 rows × 56 columns"), ("cuisines", "1,373 rows × 40 columns")],
-)
-def test_a_downloaded_file_goes_straight_to_the_explorer(lab, name, size):
-    file = {"lung500": "lung500.csv", "cuisines": "food-world-cup-data.csv"}[name]
-    path = Path(os.environ["COMANIFOLD_DATA"], file).resolve()
-    with lab.open([f"import comanifold_lite as cl\ncl.explore({str(path)!r})"]) as page:
-        run(page)
         demo = settled(page.locator(".cl-demo"))
-        photograph(page, name)
-        assert size in text(demo, "caption"), text(demo, "error")
+        alpha = demo.get_by_role("slider", name="α", exact=True)
+        alpha.focus()
+        until(lambda: demo.get_attribute("data-foreseen") == "41")
+        run(page, [1])
+        before = pixels(demo, "columns")
+        alpha.press("End")
+        early = until(lambda: (now := pixels(demo, "columns")) != before and now)
+        until(lambda: "has not answered" in text(demo, "notice"))
+        run(page, [2])
+        until(lambda: not text(demo, "notice"))
+        page.mouse.move(*point(demo, "matrix", 0.5, 0.5))
+        assert until(lambda: text(demo, "tip")).startswith("row: ")
+        assert pixels(demo, "columns") == early

@@ -10,7 +10,7 @@ from ...model.estimator import CoManifold
 from ..controls import menu, slider
 from ..demo import Demo
 from ..live import LiveEmbedding
-from ..views import Update
+from ..steps import Update
 from .coupling import ward
 
 ANNOTATIONS = {"speeches": "year", "senate": "party", "checkerboard": "cluster"}
@@ -19,7 +19,9 @@ ANNOTATIONS = {"speeches": "year", "senate": "party", "checkerboard": "cluster"}
 class Continuum(Demo):
     """The settings are `data` and `groups`."""
 
-    layout = [["cut", "known"]]
+    layout = ["cut", "known"]
+    height = 4.0
+    telling = {"groups": 6}
 
     def controls(self) -> dict[str, Any]:
         return {"data": menu("data", list(ANNOTATIONS)), "groups": slider("groups", 1, 10, 3)}
@@ -41,7 +43,7 @@ class Continuum(Demo):
         self.dots.show(points)
 
     def hover_known(self, x: float, y: float) -> str | None:
-        i = self.nearest("known", self.dots.points, x, y)
+        i = self.dots.nearest(x, y)
         return None if i is None else str(self["table"].data.index[i])
 
     hover_cut = hover_known

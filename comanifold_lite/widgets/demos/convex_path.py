@@ -12,7 +12,8 @@ from ...model.steps import convex_bicluster, neighbor_graph
 from ..controls import log_slider, slider
 from ..demo import Demo
 from ..live import LiveHeatmap
-from ..views import Pair, Update
+from ..steps import Pair, Update
+from ..words import groups
 
 LOW, HIGH = 0.1, 100
 GAMMAS = np.geomspace(LOW, HIGH, 25)
@@ -21,14 +22,15 @@ GAMMAS = np.geomspace(LOW, HIGH, 25)
 class ConvexPath(Demo):
     """The settings are `gamma_r`, `gamma_c` and `neighbors`."""
 
-    layout = [["smooth", "row_tree", "column_tree", "gap"]]
-    row_height = 3.3
+    layout = ["smooth", "row_tree", "column_tree", "gap"]
+    telling = {"gamma_r": 1, "gamma_c": 1}
+    height = 3.3
 
     def controls(self) -> dict[str, Any]:
         self.X = datasets.checkerboard(24, 18, noise=0.8, shuffle=False).data.to_numpy()
         return {
-            "gamma_r": log_slider("γ rows", LOW, HIGH, steps=24),
-            "gamma_c": log_slider("γ columns", LOW, HIGH, steps=24),
+            "gamma_r": log_slider("γ rows", LOW, HIGH, LOW, 24),
+            "gamma_c": log_slider("γ columns", LOW, HIGH, LOW, 24),
             "neighbors": slider("neighbors", 1, 17, 4),
         }
 
@@ -74,10 +76,7 @@ class ConvexPath(Demo):
         return update
 
     def caption(self, result: Any) -> str:
-        return (
-            f"U has {result.row_labels.max() + 1} different rows and "
-            f"{result.column_labels.max() + 1} different columns. The truth has 4 and 3."
-        )
+        return f"U has {groups(result)}. The truth has 4 and 3."
 
 
 def _tree(path: list[np.ndarray]) -> np.ndarray:

@@ -3,16 +3,16 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from scipy.cluster import hierarchy
 from sklearn.metrics import adjusted_rand_score
 
 from ... import datasets
-from ...course.exercises.biclustering import pool_columns
 from ..controls import slider
 from ..demo import Demo
 from ..live import LiveHeatmap
-from ..views import Pair, Update
+from ..steps import Pair, Update
 
 SHAPE = 150, 150, 4, 3
 
@@ -21,10 +21,16 @@ def ward(X: np.ndarray, k: int) -> np.ndarray:
     return hierarchy.fcluster(hierarchy.linkage(X, "ward"), k, "maxclust") - 1
 
 
+def pooled(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """One row for each group of rows: their mean."""
+    return pd.DataFrame(X).groupby(labels).mean().to_numpy()
+
+
 class Coupling(Demo):
     """The settings are `noise` and `rounds`."""
 
-    layout = [["seen", "alone", "together"]]
+    layout = ["seen", "alone", "together"]
+    telling = {"noise": 4.5}
 
     def controls(self) -> dict[str, Any]:
         self.clean = datasets.checkerboard(*SHAPE, noise=0)
@@ -39,8 +45,8 @@ class Coupling(Demo):
     def coupled(self, X: np.ndarray, apart: Pair, rounds: int) -> Pair:
         rows, columns = apart
         for _ in range(rounds):
-            rows = ward(pool_columns.solution(X, columns), 4)
-            columns = ward(pool_columns.solution(X.T, rows), 3)
+            rows = ward(pooled(X.T, columns).T, 4)
+            columns = ward(pooled(X, rows).T, 3)
         return rows, columns
 
     def score(self, labels: Pair) -> float:

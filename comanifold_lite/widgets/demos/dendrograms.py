@@ -7,18 +7,19 @@ from matplotlib.axes import Axes
 from scipy.cluster import hierarchy
 
 from ... import datasets, plots
-from ...course.exercises.biclustering import block_means
 from ..controls import menu, slider
 from ..demo import Demo
 from ..live import LiveHeatmap
-from ..views import Pair, Update
+from ..steps import Pair, Update
+from .coupling import pooled
 
 
 class Dendrograms(Demo):
     """The settings are `data`, `noise`, `row_groups` and `column_groups`."""
 
-    layout = [["tree"] * 3 + ["blocks"] * 2]
-    row_height = 4.4
+    layout = ["tree"] * 3 + ["blocks"] * 2
+    telling = {"row_groups": 4, "column_groups": 3}
+    height = 4.4
 
     def controls(self) -> dict[str, Any]:
         return {
@@ -43,15 +44,15 @@ class Dendrograms(Demo):
 
     def U(self, X: np.ndarray, trees: Pair, groups: Pair) -> np.ndarray:
         pairs = zip(trees, groups, strict=True)
-        return block_means.solution(
-            X, *(hierarchy.fcluster(t, k, "maxclust") - 1 for t, k in pairs)
-        )
+        rows, columns = (hierarchy.fcluster(tree, k, "maxclust") - 1 for tree, k in pairs)
+        return pooled(pooled(X, rows).T, columns).T[np.ix_(rows, columns)]
 
     def explained(self, X: np.ndarray, U: np.ndarray) -> float:
         return 1 - np.var(X - U) / np.var(X)
 
     def tree(self, ax: Any, X: np.ndarray, trees: Pair) -> Update:
         plots.clustermap(X, *trees, ax=ax, colorbar=False)
+        ax.set_ylabel("")
         left, top = ax.child_axes
         lines = left.axvline(0, color=plots.PALETTE[1]), top.axhline(0, color=plots.PALETTE[1])
 

@@ -12,8 +12,7 @@ from ...model.steps import cocluster, low_rank_fill, neighbor_graph
 from ..controls import log_slider, menu, missing_slider, player
 from ..demo import Demo
 from ..live import LiveHeatmap
-from ..steps import slow
-from ..views import Update
+from ..steps import Update, slow
 
 STEPS = 40
 MAJORIZERS = "linear", "quadratic"
@@ -22,7 +21,8 @@ MAJORIZERS = "linear", "quadratic"
 class Descent(Demo):
     """The settings are `step`, `gamma`, `missing` and `majorizer`. The gaps start at the mean."""
 
-    layout = [["data", "smooth", "history"]]
+    layout = ["data", "smooth", "history"]
+    telling = {"step": 12}
 
     def controls(self) -> dict[str, Any]:
         self.whole = datasets.checkerboard(32, 24, shuffle=False).data.to_numpy()
@@ -30,7 +30,7 @@ class Descent(Demo):
             "gamma": log_slider("γ", 0.01, 10, 10**-0.5, steps=12),
             "missing": missing_slider(high=0.8),
             "majorizer": menu("majorizer", MAJORIZERS),
-            "step": player("MM step", 0, STEPS, 250),
+            "step": player("MM step", STEPS),
         }
 
     def X(self, missing: float) -> np.ndarray:
@@ -55,7 +55,7 @@ class Descent(Demo):
     def history(self, ax: Axes) -> Update:
         lines = ax.plot([], [], "-", label="linear") + ax.plot([], [], "--", label="quadratic")
         ax.set(xlim=(-1, STEPS), ylim=(0, 1.05), xlabel="MM step", title="F, over F at the start")
-        ax.legend(loc="upper right")
+        ax.legend()
 
         def update(runs: dict[str, Any], majorizer: str, step: int) -> Any:
             for line, run in zip(lines, runs.values(), strict=True):

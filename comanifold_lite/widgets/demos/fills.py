@@ -12,7 +12,7 @@ from ...course.patterns import PATTERNS, hide_by
 from ...model.steps import euclidean
 from ..controls import menu, missing_slider
 from ..demo import Demo
-from ..views import Update
+from ..steps import Update
 
 NAMES = "zero fill", "mean fill", "shared entries"
 
@@ -20,12 +20,13 @@ NAMES = "zero fill", "mean fill", "shared entries"
 class Fills(Demo):
     """The settings are `data`, `missing` and `pattern`."""
 
-    layout = [["zero", "mean", "shared"]]
+    layout = ["zero", "mean", "shared"]
+    telling = {"missing": 0.5}
 
     def controls(self) -> dict[str, Any]:
         return {
             "data": menu("data", ["helix", "lung100 samples"]),
-            "missing": missing_slider(0.0, 0.95),
+            "missing": missing_slider(0.0, high=0.95),
             "pattern": menu("pattern", PATTERNS),
         }
 

@@ -6,11 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ...course.exercises.convex import lengths
 from ...model.steps import convex_bicluster, neighbor_graph
 from ..controls import menu, slider
 from ..demo import Demo
-from ..views import Update
+from ..steps import Update
 
 GAMMAS = np.geomspace(0.01, 100, 41)
 CENTERS = np.array([[0, 0], [4, 0.5], [1.5, 3.5]]).repeat(8, axis=0)
@@ -20,8 +19,9 @@ POINTS = CENTERS + np.random.default_rng(3).normal(0, 0.45, CENTERS.shape)
 class Fusion(Demo):
     """The settings are `level`, which picks γ, `neighbors` and `weights`."""
 
-    layout = [["plane", "count"]]
-    row_height = 4.0
+    layout = ["plane", "count"]
+    telling = {"level": 20}
+    height = 4.0
 
     def controls(self) -> dict[str, Any]:
         return {
@@ -34,7 +34,8 @@ class Fusion(Demo):
         return neighbor_graph(POINTS, neighbors)
 
     def path(self, edges: np.ndarray, weights: str) -> list[Any]:
-        w = 1 if weights == "all 1" else np.exp(-(lengths(POINTS, edges) ** 2) / 4)
+        squares = np.sum(np.diff(POINTS[edges], axis=1) ** 2, axis=(1, 2))
+        w = 1 if weights == "all 1" else np.exp(-squares / 4)
         return [convex_bicluster(POINTS, edges, gamma * w, [], []) for gamma in GAMMAS]
 
     def counts(self, path: list[Any]) -> list[int]:
@@ -45,7 +46,7 @@ class Fusion(Demo):
         ax.plot(*POINTS.T, "o", color="#222222", fillstyle="none", label="rows of X")
         (dots,) = ax.plot(*POINTS.T, "o", color="C1", label="rows of U", zorder=3)
         ax.set(aspect="equal", xlabel="column 0", ylabel="column 1", title="γ")
-        ax.legend(loc="upper right")
+        ax.legend()
         trails = np.array([result.U for result in path])
 
         def update(level: int) -> Any:

@@ -10,15 +10,16 @@ from ...course.patterns import PATTERNS, hide_by
 from ..controls import menu, missing_slider, slider
 from ..demo import Demo
 from ..live import LiveHeatmap
-from ..views import Update
+from ..steps import Update
 
 
 class Helix(Demo):
     """The settings are `row`, `missing` and `pattern`. Drag the left panel to turn it."""
 
-    layout = [["space", "matrix"]]
+    layout = ["space", "matrix"]
+    telling = {"missing": 0.9}
     three_d = ("space",)
-    row_height = 4.2
+    height = 4.2
 
     def controls(self) -> dict[str, Any]:
         self.table = datasets.helix()

@@ -7,16 +7,16 @@ import numpy as np
 from ...model import steps
 from ...model.steps import diffusion_map
 from ..controls import alpha_slider, menu, missing_slider
-from ..steps import slow
-from ..views import Pair
+from ..steps import Pair, slow
 from .tour import Tour
 
 
 class Joined(Tour):
     """The settings are `data`, `missing`, `alpha` and `method`."""
 
-    layout = [["matrix", "rows", "columns"]]
-    row_height = 3.9
+    layout = ["matrix", "rows", "columns"]
+    telling = {"missing": 0.9}
+    height = 3.9
 
     def controls(self) -> dict[str, Any]:
         return {

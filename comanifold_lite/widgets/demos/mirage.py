@@ -10,7 +10,7 @@ from ...model.steps import diffusion_map
 from ..controls import log_slider, menu
 from ..demo import Demo
 from ..live import LiveEmbedding
-from ..views import Update
+from ..steps import Update
 
 N = 150
 _rng, _t = np.random.default_rng(1), np.linspace(0, 1, N)
@@ -26,7 +26,8 @@ SHAPES = {
 class Mirage(Demo):
     """The settings are `shape` and `width`, which is σ over the median distance."""
 
-    layout = [["truth", "picture_of_it"]]
+    layout = ["truth", "picture_of_it"]
+    telling = {"width": 0.3}
 
     def controls(self) -> dict[str, Any]:
         return {
@@ -38,15 +39,10 @@ class Mirage(Demo):
         D = cdist(SHAPES[shape], SHAPES[shape])
         return diffusion_map(D, 2, width * np.median(D[D > 0]))
 
-    def truth(self, ax: Axes) -> Update:
+    def truth(self, ax: Axes, shape: str) -> None:
         dots = LiveEmbedding(ax, N, _t, title="the data", legend=False)
         ax.set(xlabel="column 0", ylabel="column 1")
-
-        def update(shape: str) -> Any:
-            dots.points *= 0  # so that a new shape is not turned to match the last
-            return dots.show(SHAPES[shape])
-
-        return update
+        dots.show(SHAPES[shape])
 
     def picture_of_it(self, ax: Axes) -> Update:
         dots = LiveEmbedding(ax, N, _t, turn=False, title="its diffusion map", legend=False)

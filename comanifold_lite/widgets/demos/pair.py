@@ -7,21 +7,25 @@ from matplotlib.axes import Axes
 
 from ... import datasets
 from ...model.steps import diffusion_map
-from ..controls import alpha_slider, missing_slider
+from ..controls import alpha_slider, menu, missing_slider
 from ..live import LiveEmbedding
-from ..views import Update
+from ..steps import Update
 from ._swept import Swept
 
 
 class OnePair(Swept):
     """The settings are `alpha`, `missing` and `pair`, which a click on a sample changes."""
 
-    layout = [["samples", "across", "shares"]]
-    row_height = 3.9
+    layout = ["samples", "across", "shares"]
+    telling = {"pair": (40, 41)}
+    height = 3.9
 
     def controls(self) -> dict[str, Any]:
         self.table = datasets.lung100()
-        return {"alpha": alpha_slider(), "missing": missing_slider(), "pair": (0, 40)}
+        self.subtypes = self.table.column_annotations["subtype"]
+        names = dict(enumerate(self.subtypes.index))
+        pair = menu("one sample", names, 0), menu("the other", names, 40)
+        return {"alpha": alpha_slider(), "missing": missing_slider(), "pair": pair}
 
     def whole(self) -> np.ndarray:
         return self.table.data.to_numpy().T
@@ -43,33 +47,28 @@ class OnePair(Swept):
         return diffusion_map(sweep.row_distances(alpha), 2).coordinates
 
     def samples(self, ax: Axes) -> Update:
-        subtypes = self.table.column_annotations["subtype"]
-        self.dots = LiveEmbedding(ax, 56, subtypes, title="samples: click two")
+        self.dots = LiveEmbedding(ax, 56, self.subtypes, title="samples: click two")
         (link,) = ax.plot([], [], "o-", color="#222222", fillstyle="none", markersize=10)
 
-        def update(points: np.ndarray, pair: tuple[int, int]) -> Any:
-            dots = self.dots.show(points)
+        def update(points: np.ndarray, sweep: Any, pair: tuple[int, int]) -> Any:
+            dots = self.dots.show(points, sweep)
             link.set_data(*self.dots.points[list(pair)].T)
             return dots, link
 
         return update
 
-    def across(self, ax: Axes) -> Update:
-        show = _grid(ax, "their distance at each scale", "viridis", 45)
+    def across(self, ax: Axes, distances: np.ndarray) -> None:
+        low, high = np.nanmin(distances), np.nanmax(distances)  # this pair's own range
+        _grid(ax, distances, "their distance at each scale", "viridis", low - 0.05, high + 0.05)
+        last = np.sum(~np.isnan(distances[-1])) - 1
+        ax.plot(last, len(distances) - 1, "X", color="white", markeredgecolor="#222222", ms=9)
 
-        def update(distances: np.ndarray) -> Any:
-            last = np.sum(~np.isnan(distances[-1])) - 1
-            ax.plot(last, len(distances) - 1, "x", color="#222222", scalex=False, scaley=False)
-            return show(distances)
-
-        return update
-
-    def shares(self, ax: Axes) -> Update:
-        show = _grid(ax, "each scale's share of the weight", "Oranges", 0.1)
-        return lambda weights: show(weights)
+    def shares(self, ax: Axes, distances: np.ndarray) -> Update:
+        image = _grid(ax, distances, "each scale's share of the weight", "Oranges", 0, 0.1, "max")
+        return lambda weights: image.set(data=weights) and image
 
     def click_samples(self, x: float, y: float) -> None:
-        i = self.nearest("samples", self.dots.points, x, y)
+        i = self.dots.nearest(x, y)
         if i is not None and i != self["pair"][1]:
             self.set(pair=(self["pair"][1], i))
 
@@ -83,14 +82,11 @@ class OnePair(Swept):
         )
 
 
-def _grid(ax: Axes, title: str, colors: str, top: float) -> Update:
-    image = ax.imshow([[0]], colors, vmin=0, vmax=top, aspect="auto", interpolation="nearest")
-    ax.figure.colorbar(image, ax=ax, shrink=0.8, extend="max")
+def _grid(
+    ax: Axes, grid: Any, title: str, colors: str, low: float, high: float, extend: str = "neither"
+) -> Any:
+    image = ax.imshow(grid, colors, vmin=low, vmax=high, aspect="auto", interpolation="nearest")
+    ax.figure.colorbar(image, ax=ax, shrink=0.8, extend=extend)
     ax.set(title=title, xlabel="k (coarser columns →)", ylabel="l (← coarser rows)")
     ax.locator_params(integer=True)
-
-    def show(values: np.ndarray) -> Any:
-        image.set(data=values, extent=(-0.5, values.shape[1] - 0.5, len(values) - 0.5, -0.5))
-        return image
-
-    return show
+    return image

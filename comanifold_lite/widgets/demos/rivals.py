@@ -12,8 +12,7 @@ from ...runtime import check_stop
 from ..controls import menu, missing_slider
 from ..demo import Demo
 from ..live import LiveEmbedding
-from ..steps import slow
-from ..views import Update
+from ..steps import Update, slow
 
 KINDS = {
     "NLPCA": "nonlinear, uncoupled",
@@ -27,13 +26,15 @@ VIEWS = {  # the data set, whether to embed its columns, and the annotation that
     "helix columns": ("helix", True, "x"),
     "lung100 samples": ("lung100", True, "subtype"),
 }
+STEPS = {"linkage": 20, "helix": 1500, "lung100": 20}  # what suits NLPCA
 
 
 class Rivals(Demo):
     """The settings are `data` and `missing`."""
 
-    layout = [["nlpca", "frpcag", "dm_missing", "comanifold"]]
-    row_height = 3.2
+    layout = ["nlpca", "frpcag", "dm_missing", "comanifold"]
+    telling = {"data": "helix columns", "missing": 0.9}
+    height = 3.0
 
     def controls(self) -> dict[str, Any]:
         return {"data": menu("data", list(VIEWS)), "missing": missing_slider()}
@@ -49,12 +50,13 @@ class Rivals(Demo):
         )
 
     @slow
-    def found(self, case: tuple, missing: float) -> dict[str, tuple[np.ndarray, str]]:
+    def found(self, data: str, case: tuple, missing: float) -> dict[str, tuple[np.ndarray, str]]:
         (whole, colors, truth), results = case, {}
         X, classes = hide(whole, missing), colors.dtype.kind != "f"
+        best = {"NLPCA": {"steps": STEPS[VIEWS[data][0]]}}
         for name in KINDS:
             check_stop(self.stop)
-            Z = METHODS[name](X, colors.nunique() if classes else 3)
+            Z = METHODS[name](X, colors.nunique() if classes else 3, **best.get(name, {}))
             score = cluster_score(Z, colors) if classes else neighbor_recall(Z, truth)
             results[name] = Z, f"{'ARI' if classes else 'recall'} {score:.2f}"
         return results
@@ -71,9 +73,10 @@ class Rivals(Demo):
     def comanifold(self, ax: Axes, case: tuple) -> Update:
         return _panel(ax, case, "co-manifold")
 
-    def caption(self) -> str:
+    def caption(self, data: str) -> str:
         return (
-            "One mask, the same for all four. Each score uses more coordinates than the two shown."
+            "One mask, the same for all four. Each score uses more coordinates than the two shown. "
+            f"NLPCA takes {STEPS[VIEWS[data][0]]:,} steps here."
         )
 
 

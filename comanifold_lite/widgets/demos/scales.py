@@ -8,20 +8,25 @@ from matplotlib.patches import Rectangle
 
 from ... import datasets, plots
 from ...model.steps import euclidean
-from ..controls import missing_slider
+from ..controls import missing_slider, slider
 from ..live import LiveHeatmap
-from ..views import Pair, Update
+from ..steps import Pair, Update
+from ..words import groups
 from ._swept import Swept
 
 
 class Scales(Swept):
     """The settings are `missing` and `cell`, which a click on the grid moves."""
 
-    layout = [["grid", "grid", "smooth", "filled"]]
-    row_height = 4.4
+    layout = ["grid", "grid", "smooth", "filled"]
+    telling = {"cell": (4, 4)}
+    height = 4.4
 
     def controls(self) -> dict[str, Any]:
-        return {"missing": missing_slider(), "cell": (0, 0)}
+        return {
+            "missing": missing_slider(),
+            "cell": (slider("l (rows)", 0, 13), slider("k (columns)", 0, 13)),
+        }
 
     def whole(self) -> np.ndarray:
         return datasets.lung100().data.to_numpy()
@@ -57,7 +62,4 @@ class Scales(Swept):
         wrong = ""
         if errors.size:
             wrong = f" It misses the hidden values by {np.sqrt(np.nanmean(errors**2)):.2f} (RMS)."
-        return (
-            f"At l = {place[0]}, k = {place[1]}, U has {scale.row_labels.max() + 1} row groups and "
-            f"{scale.column_labels.max() + 1} column groups.{wrong}"
-        )
+        return f"At l = {place[0]}, k = {place[1]}, U has {groups(scale)}.{wrong}"

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
 from scipy.spatial.distance import cdist
 
 from ...model.steps import affinity, diffusion_map
 from ..controls import log_slider, slider
 from ..demo import Demo
-from ..views import Update
+from ..steps import Update
 
 ANGLES = np.sqrt(np.linspace(9, 220, 150))  # evenly spaced along the curve
 POINTS = (ANGLES * np.array([np.cos(ANGLES), np.sin(ANGLES)])).T
@@ -19,12 +20,13 @@ D = cdist(POINTS, POINTS)
 class Walk(Demo):
     """The settings are `sigma`, `doublings` of the walk's time, and `start`."""
 
-    layout = [["walker", "spectrum", "first"]]
+    layout = ["walker", "spectrum", "first"]
+    telling = {"doublings": 8}
 
     def controls(self) -> dict[str, Any]:
         return {
             "sigma": log_slider("σ", 0.5, 16, 1.0, steps=20),
-            "doublings": slider("time, log₂ t", 0, 14, 0),
+            "doublings": slider("time, log₂ t", 0, 14, 4),
             "start": slider("start", 0, len(D) - 1, 60),
         }
 
@@ -40,10 +42,11 @@ class Walk(Demo):
 
     def walker(self, ax: Axes) -> Update:
         dots = _spiral(ax, "Oranges", "where the walker may be")
+        dots.set_norm(PowerNorm(0.5))  # so that small chances show
 
         def update(chances: np.ndarray, start: int, doublings: int) -> Any:
             dots.set(array=chances, clim=(0, chances.max()))
-            ax.plot(*POINTS[start], "+", color="#222222", markersize=14)
+            ax.plot(*POINTS[start], "P", color="white", markeredgecolor="#222222", markersize=9)
             ax.set_title(f"where the walker may be at t = {2**doublings:,}")
             return dots
 
@@ -51,9 +54,10 @@ class Walk(Demo):
 
     def spectrum(self, ax: Axes) -> Update:
         ranks = np.arange(1, 13)
-        (once,), (later,) = ax.plot([], [], "o", label="λ"), ax.plot([], [], "s", label=r"$λ^t$")
-        ax.set(xlim=(0, 13), ylim=(-0.05, 1.2), xlabel="eigenvalue number", title="the spectrum")
-        ax.legend(loc="upper right", ncols=2)
+        (once,) = ax.plot([], [], "o", fillstyle="none", markersize=10, label="λ")
+        (later,) = ax.plot([], [], "s", markersize=5, label=r"$λ^t$")
+        ax.set(xlim=(0, 13), ylim=(-0.05, 1.05), xlabel="eigenvalue number", title="the spectrum")
+        ax.legend()
 
         def update(found: Any, doublings: int) -> Any:
             once.set_data(ranks, found.eigenvalues)
@@ -83,6 +87,6 @@ def _spiral(ax: Axes, colors: str, title: str) -> Any:
         s=40,
         c=ANGLES,
         cmap=colors,
-        edgecolors="#999999",
-        linewidths=0.3,
+        edgecolors="#444444",
+        linewidths=0.5,
     )
