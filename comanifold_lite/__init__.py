@@ -13,7 +13,7 @@ _HOMES = {
     "cocluster": "core.mm",
     "convex_bicluster": "core.convex",
     "diffusion_map": "core.diffusion",
-    "explore": "widgets.explorer",
+    "explore": "explorer",
     "export": "tables.results",
     "hide": "model.inputs",
     "low_rank_fill": "core.lowrank",

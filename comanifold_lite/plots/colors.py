@@ -55,15 +55,20 @@ def coloring(values: pd.Series, categorical: bool | None = None) -> Coloring:
     return Coloring(title, places[codes], [*PALETTE[: len(texts)], GAP_COLOR], texts, [])
 
 
-def explain(ax: Axes, key: Coloring) -> None:
-    """Add a titled legend, or a color bar, beside `ax`."""
+def explain(ax: Axes, key: Coloring, low: bool = False) -> None:
+    """Add a titled legend, or a color bar, beside `ax`. `low` sets a legend by its foot."""
     if key.limits:
         scale = mpl.cm.ScalarMappable(Normalize(key.limits[0], key.limits[1]), "viridis")
         bar = ax.figure.colorbar(scale, ax=ax, shrink=0.7, pad=0.14 if ax.name == "3d" else 0.03)
         bar.set_label(shorten(key.title), parse_math=False)
     elif key.names:
         dots = [Line2D([], [], ls="", marker="o", ms=5, color=c) for c in key.palette[:-1]]
-        style: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
+        style: dict[str, Any] = {"loc": "lower left" if low else "upper left", "frameon": False}
+        style |= {
+            "bbox_to_anchor": (1, 1 - low),
+            "ncols": 1 + (len(dots) > 6 >= max(map(len, key.names))),
+            "columnspacing": 0,
+        }
         style |= {"fontsize": "small", "handletextpad": 0, "borderaxespad": 0, "alignment": "left"}
         box = ax.legend(dots, [*map(shorten, key.names)], title=shorten(key.title), **style)
         for text in box.get_title(), *box.get_texts():
@@ -79,6 +84,7 @@ def color_scale(X: Any) -> dict[str, Any]:
         low, high = values.min(), values.max()
     reach = max(-low, high)
     if min(-low, high) > reach / 10:
+        reach *= 1.5 if np.mean(abs(values) >= reach) > 0.2 else 1  # or votes of ±1 are too dark
         return {"cmap": "RdBu_r", "vmin": -reach, "vmax": reach}
     return {"cmap": "viridis", "vmin": low, "vmax": high if high > low else low + 1}
 

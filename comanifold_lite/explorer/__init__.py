@@ -1,10 +1,6 @@
-"""`explore`: from a table with gaps to linked pictures of its rows and columns."""
+"""One viewer for the notebook and the saved page, and the same view as a figure for a paper."""
 
 from typing import Any
-
-from .app import Explorer
-
-__all__ = ["Explorer", "explore"]
 
 
 def explore(
@@ -13,8 +9,8 @@ def explore(
     row_annotations: Any = None,
     column_annotations: Any = None,
     **options: Any,
-) -> Explorer:
-    """Show a table's ordered heatmap, linked to the embeddings of its rows and columns.
+) -> Any:
+    """Show a table's ordered heatmap, linked to the maps of its rows and columns.
 
     Parameters
     ----------
@@ -23,9 +19,7 @@ def explore(
     row_annotations, column_annotations : DataFrame, Series, dict or list, optional
         More to color by. A DataFrame or Series is matched by label, and the others by position.
     **options
-        - For a file, those of `read_table`. So `missing` names the words that mean a gap.
-        - `n_components`, `n_neighbors`, `metric` and `bandwidth`, for `CoManifold`.
-        - The starting values of the controls. See `Explorer`.
+        Those of `read_table` for a file, those of `CoManifold`, and the controls' first values.
 
     Returns
     -------
@@ -35,8 +29,9 @@ def explore(
     Examples
     --------
     >>> from comanifold_lite import datasets
-    >>> explorer = explore(datasets.speeches(), search="roosevelt")
-    >>> len(explorer.selected_rows)
+    >>> len(explore(datasets.speeches(), search="roosevelt").selected_rows)
     2
     """
+    from .app import Explorer  # which the figure and the page can do without
+
     return Explorer(source, (row_annotations, column_annotations), **options)

@@ -1,0 +1,73 @@
+// A canvas that zooms, pans and answers the pointer and the keys. Points are [x, y] in CSS pixels.
+function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children); // strings become text, never markup
+  return element;
+}
+const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
+const short = (x) => String(Math.abs(x) >= 1000 ? Math.round(x) : +x.toPrecision(3));
+
+class Surface {
+  constructor(box, viewer) {
+    const canvas = make("canvas", { tabIndex: 0, role: "img", ariaLabel: box.ariaLabel });
+    Object.assign(this, { box, viewer, canvas, pen: canvas.getContext("2d") });
+    const act = (action) => (...given) => { action(...given); this.drawn = null; viewer.later(); };
+    const zoom = (factor) => act(() => this.zoom(this.middle(), factor));
+    const pan = (x, y) => act(() => this.pan([x, y]));
+    const keys = { "+": zoom(1.6), "=": zoom(1.6), "-": zoom(1 / 1.6), 0: act(() => this.reset()),
+      ArrowLeft: pan(40, 0), ArrowRight: pan(-40, 0), ArrowUp: pan(0, 40), ArrowDown: pan(0, -40),
+      Enter: () => this.click(this.middle()) };
+    const tools = [["+", "+", "Zoom in"], ["−", "-", "Zoom out"], ["↺", 0, "Show all"]].map(
+      ([sign, key, title]) => make("button", { title, ariaLabel: title, onclick: keys[key] }, sign));
+    box.append(canvas, make("div", { className: "cx-tools" }, ...tools));
+    const at = ({ clientX, clientY }, { x, y } = canvas.getBoundingClientRect()) =>
+      [clientX - Math.round(x), clientY - Math.round(y)];
+    canvas.onkeydown = (event) => {
+      if (keys[event.key] && !event.ctrlKey && !event.metaKey) keys[event.key](event.preventDefault());
+    };
+    canvas.onwheel = act((event) => { // in a notebook, a plain wheel goes on scrolling the page
+      if (viewer.live && !event.ctrlKey && document.activeElement !== canvas) return;
+      event.preventDefault();
+      this.zoom(at(event), Math.exp(-clamp(event.deltaY, -150, 150) / 300));
+    });
+    canvas.onpointerdown = (event) => {
+      if (event.button) return;
+      canvas.setPointerCapture(event.pointerId);
+      [this.path, this.lassoing] = [[at(event)], this.lasso && !event.shiftKey];
+    };
+    canvas.onpointermove = (event) => {
+      const point = at(event), last = this.path?.at(-1);
+      viewer.tell(last ? null : this.about(point), event);
+      const step = last && [point[0] - last[0], point[1] - last[1]];
+      if (last && Math.hypot(...step) > 3) act(() => this.lassoing || this.pan(step))(this.path.push(point));
+    };
+    canvas.onpointerup = act(() => {
+      if (this.path?.length === 1) this.click(this.path[0]);
+      else if (this.path && this.lassoing) this.lasso(this.outline());
+      this.path = null;
+    });
+    canvas.onpointerleave = () => viewer.tell(null);
+    this.reset();
+  }
+
+  // Paints only if something that the picture depends on has changed.
+  draw(...inputs) {
+    const { canvas, pen } = this, style = getComputedStyle(this.viewer.root), ratio = devicePixelRatio;
+    [this.width, this.height] = [this.box.clientWidth, this.box.clientHeight];
+    [this.ink, this.paper] = [style.color, style.backgroundColor];
+    const all = [this.width, this.height, this.ink, ratio, ...inputs];
+    if (!this.width || all.every((input, i) => input === this.drawn?.[i])) return;
+    this.drawn = all;
+    Object.assign(canvas, { width: this.width * ratio, height: this.height * ratio });
+    Object.assign(canvas.style, { width: `${this.width}px`, height: `${this.height}px` });
+    pen.scale(ratio, ratio);
+    Object.assign(pen, { font: `11px ${style.fontFamily}`, textBaseline: "middle", lineJoin: "round" });
+    this.paint(...inputs);
+  }
+
+  fitted(text, room) {
+    let kept = text;
+    for (let n = Math.min(text.length, 40); n && this.pen.measureText(kept).width > room; n--) kept = `${text.slice(0, n - 1)}…`;
+    return kept;
+  }
+}
