@@ -31,7 +31,7 @@ class Line(Demo):
     def controls(self):
         self.gate, self.entered = threading.Event(), threading.Event()
         self.computed, self.drawn = [], []
-        return {"root": slider("root", 0, 9, 1), "shift": slider("shift", 0, 9, ahead=True)}
+        return {"root": slider("root", 0, 9, 1), "shift": slider("shift", 0, 9, ahead=9)}
 
     @slow
     def slope(self, root):
@@ -150,6 +150,14 @@ def test_a_frame_fetched_ahead_is_that_of_the_move_and_changes_nothing(demo):
     demo.receive({"control": 1, "index": 6})
     assert images[0] == images[2] == ("1 1 6", [demo.picture.tiles["line"]])
     assert images[1] == ("1 1 0", [])
+
+
+def test_fetching_a_slow_frame_ahead_keeps_the_present_result(demo):
+    demo.gate.set()
+    demo.receive({"foresee": 0, "index": 3})
+    assert demo.sent[-1]["caption"] == "3 9 0"
+    demo.set(shift=1).wait()
+    assert (demo.sent[-1]["caption"], demo.computed) == ("1 1 1", [1, 3])
 
 
 @pytest.mark.parametrize("error", [RuntimeError, SystemExit])

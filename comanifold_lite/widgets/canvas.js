@@ -33,42 +33,46 @@ function render({ model, el }) {
     const [kind] = waiting.keys();
     flying = waiting.get(kind) ?? wanted();
     waiting.delete(kind);
+    root.ariaBusy = Boolean(flying || real.busy);
     if (!flying) return;
     patience = setTimeout(() => write("notice", SILENT), 3000);
     model.send(flying);
   }
-  function connection() {
-    const gone = el.classList.contains("jupyter-widgets-disconnected");
+  function disconnect() {
     clearTimeout(patience);
-    [flying, part("controls").disabled] = [null, gone];
-    write("notice", gone ? GONE : "");
+    part("controls").disabled = true;
+    write("notice", GONE);
   }
 
   // While idle, fetch the frames around the slider in hand, so that its moves show at once.
+  // They are kept by the slider's text, for as long as nothing else changes.
   let held = null, real = { images: {} };
   const foreseen = new Map();
-  const moving = () => [flying, ...waiting.values()].filter((request) => request?.control >= 0);
+  const rest = (frame) => JSON.stringify(frame.controls?.filter((_, i) => i !== held));
   function wanted() {
     if (held === null || real.busy || real.error) return null;
-    const here = controls[held].input.valueAsNumber, away = (i) => Math.abs(i - here);
-    const lacking = [...plan.controls[held].texts.keys()].filter((i) => !foreseen.has(i));
+    const { texts, ahead } = plan.controls[held];
+    const away = (i) => Math.abs(i - controls[held].input.valueAsNumber);
+    const lacking = [...texts.keys()].filter((i) => away(i) <= ahead && !foreseen.has(texts[i]));
     const [index] = lacking.sort((i, j) => away(i) - away(j));
     return index === undefined ? null : { foresee: held, index };
   }
   function hold(i) {
     if (i === held) return;
-    held = plan.controls[i].ahead ? i : null;
     foreseen.clear();
-    root.dataset.foreseen = 0;
-    next();
+    held = plan.controls[i].ahead ? i : null;
+    if (held !== null && !real.busy && !real.error) foreseen.set(real.controls[i].text, real);
   }
   const controls = plan.controls.map((control, i) => {
     const drawn = drawControl(part("controls"), control, (change) => {
       hold(i);
       ask(i, { control: i, ...change });
-      if (foreseen.has(change.index)) paint();
+      if (foreseen.has(control.texts[change.index])) paint();
     });
-    drawn.input.onpointerenter = drawn.input.onfocus = () => hold(i);
+    drawn.input.onpointerenter = drawn.input.onfocus = () => {
+      if (!real.busy) hold(i);
+      next();
+    };
     return drawn;
   });
 
@@ -78,7 +82,6 @@ function render({ model, el }) {
     canvas.dataset.panel = name;
     function tell(gesture, [x, y]) {
       const [dx, dy] = (gesture === "turn" && waiting.get(gesture)?.point) || [0, 0];
-      held = null;
       ask(gesture, { gesture, panel: name, point: [x + dx, y + dy] });
     }
     function point(at, marked) {
@@ -94,8 +97,7 @@ function render({ model, el }) {
   let painting = Promise.resolve(), frames = 0;
   function paint() {
     painting = painting.then(async () => {
-      const latest = moving().at(-1);
-      const frame = (latest?.control === held && foreseen.get(latest.index)) || real;
+      const frame = (!real.error && foreseen.get(controls[held]?.input.ariaValueText)) || real;
       const stale = tiles.filter((tile) => tile.image !== (frame.images[tile.name] ?? null));
       const images = await Promise.all(stale.map(({ name }) => createImageBitmap(frame.images[name])));
       stale.forEach((tile, i) => {
@@ -121,22 +123,23 @@ function render({ model, el }) {
     if (message.tiles) {
       const fresh = message.tiles.map((name, i) => [name, new Blob([buffers[i]])]);
       const frame = { ...message, images: { ...real.images, ...Object.fromEntries(fresh) } };
-      if ("foresee" in message) {
-        if (message.foresee === held) foreseen.set(message.index, frame);
-      } else {
-        if (request?.control !== held) foreseen.clear();
+      if (!("foresee" in message)) {
+        if (request?.pixels || request?.gesture || rest(frame) !== rest(real)) foreseen.clear();
         real = frame;
-        if (!moving().length) frame.controls.forEach((state, i) => controls[i].show(state));
-        paint();
+        const moving = [flying, ...waiting.values()].some((asked) => asked?.control >= 0);
+        if (!moving) frame.controls.forEach((state, i) => controls[i].show(state));
       }
+      if (held !== null && !frame.busy && !real.error && (message.foresee ?? held) === held) {
+        const text = plan.controls[held].texts[message.index] ?? frame.controls[held].text;
+        if (!foreseen.has(text)) foreseen.set(text, frame);
+      }
+      paint();
     } else write("tip", message.tip);
-    root.dataset.foreseen = foreseen.size;
     next();
   }
   model.on("msg:custom", receive);
-  model.on("comm_live_update", connection);
+  model.on("comm_live_update", disconnect);
   receive(model.get("first"), model.get("first").images);
-  connection();
 
   // Ask for one image pixel to each screen pixel.
   let asked;
@@ -147,9 +150,9 @@ function render({ model, el }) {
   observer.observe(root);
   return () => {
     observer.disconnect();
-    part("controls").disabled = true;
+    disconnect();
     model.off("msg:custom", receive);
-    model.off("comm_live_update", connection);
+    model.off("comm_live_update", disconnect);
   };
 }
 

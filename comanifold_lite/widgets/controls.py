@@ -13,7 +13,7 @@ from .words import number
 class Control:
     """One input, which offers `values` and shows each as `text(value)`.
 
-    The frames of a slider marked `ahead` are fetched before it moves, so it must be a quick one.
+    While a slider is in hand, its frames up to `ahead` steps away are drawn before it moves.
     """
 
     kind: str  # "slider", "player", "menu" or "button"
@@ -21,7 +21,7 @@ class Control:
     values: list[Any]
     value: Any
     text: Callable[[Any], str] = str
-    ahead: bool = False
+    ahead: int = 0
 
     def accept(self, value: Any) -> Any:
         """The value that this control takes when given `value`. A slider stops at its ends."""
@@ -61,7 +61,7 @@ def slider(
     value: float | None = None,
     step: float = 1,
     format: str = "g",
-    ahead: bool = False,
+    ahead: int = 0,
 ) -> Control:
     """A slider over integers if `low` and `step` are integers, and else over floats."""
     values = [round(low + i * step, 9) for i in range(round((high - low) / step) + 1)]
@@ -74,14 +74,16 @@ def log_slider(label: str, low: float, high: float, value: float, steps: int) ->
     return Control("slider", label, np.geomspace(low, high, steps + 1).tolist(), value, number)
 
 
-def missing_slider(value: float = 0.5, low: float = 0.0, high: float = 0.9) -> Control:
+def missing_slider(
+    value: float = 0.5, low: float = 0.0, high: float = 0.9, ahead: int = 0
+) -> Control:
     """The share of the observed entries to hide."""
-    return slider("missing", low, high, value, 0.05, ".0%")
+    return slider("missing", low, high, value, 0.05, ".0%", ahead)
 
 
 def alpha_slider() -> Control:
     """The exponent α of the multiscale metric."""
-    return slider("α", -2.0, 2.0, -0.5, 0.1, ".1f", ahead=True)
+    return slider("α", -2.0, 2.0, -0.5, 0.1, ".1f", ahead=40)
 
 
 def player(label: str, high: int) -> Control:

@@ -117,11 +117,7 @@ class Demo:
             self._draw()
         elif "foresee" in request:
             name, control = self.inputs[request["foresee"]]
-            settings = self._steps.settings
-            self._draw(**{name: control.values[request["index"]]})
-            frame = self._frame(self.error, sent=False) | request
-            self._steps.settings, self.error = settings, self._slow_error
-            return frame
+            return self._foresee(**{name: control.values[request["index"]]}) | request
         elif "control" in request:
             name, control = self.inputs[request["control"]]
             if control.kind == "button":
@@ -137,6 +133,20 @@ class Demo:
                 return {"tip": tip or ""}
             self._draw()
         return None
+
+    def _foresee(self, **settings: Any) -> dict[str, Any]:
+        """The frame that these settings would give. The next `_draw` puts the panels back."""
+        present, results = self._steps.settings, self._slow_results()
+        if not self._busy:
+            self._draw(**settings)
+        frame = self._frame(self.error, sent=False)
+        self._steps.settings, self.error = present, self._slow_error
+        self._steps.results |= results
+        return frame
+
+    def _slow_results(self) -> dict[str, Any]:
+        with DRAWING:
+            return {k: v for k, v in self._steps.results.items() if k in self._behind_slow}
 
     def _heard(self, _: object, request: dict[str, Any], buffers: object) -> None:
         self.receive(request)
@@ -171,8 +181,7 @@ class Demo:
         """Run the slow steps aside, then put them and their settings in force together."""
         self.stop = stop
         aside, failure = Steps(self, settings), None
-        with DRAWING:
-            aside.results = {k: v for k, v in self._steps.results.items() if k in self._behind_slow}
+        aside.results = self._slow_results()
         try:
             for name in self._slow:
                 aside[name]

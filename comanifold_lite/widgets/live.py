@@ -50,7 +50,6 @@ class LiveEmbedding:
     ) -> None:
         self.turn, self.points = turn, np.zeros((n, 2))
         self._anchor: np.ndarray | None = None
-        self._family: object = None
         plots.embedding(self.points, color, ax=ax, **options)
         self.dots = ax.collections[-1]
         ax.set_aspect("auto")
@@ -65,11 +64,11 @@ class LiveEmbedding:
             below.set_ylabel(color.name, rotation=0, ha="right", va="center")
         square(ax, 0.8 if options.get("legend", True) else 0.3)
 
-    def show(self, coordinates: ArrayLike, family: object = None) -> Artist:
-        """All of one `family` are aligned to its first, so the order of showing does not matter."""
+    def show(self, coordinates: ArrayLike, glide: bool = True) -> Artist:
+        """Without `glide`, align to the first shown, so that frames can be drawn in any order."""
         points = align(np.asarray(coordinates)[:, :2], self._anchor, self.turn)
-        if family is None or family is not self._family:
-            self._anchor, self._family = points, family
+        if glide or self._anchor is None:
+            self._anchor = points
         low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
         self.points = (2 * points - low - high) / ((high - low).max() or 1)
         self.dots.set_offsets(self.points)

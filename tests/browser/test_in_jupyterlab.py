@@ -185,7 +185,7 @@ def test_a_frame_fetched_ahead_shows_without_the_kernel_and_is_the_right_one(lab
         demo = settled(page.locator(".cl-demo"))
         alpha = demo.get_by_role("slider", name="α", exact=True)
         alpha.focus()
-        until(lambda: demo.get_attribute("data-foreseen") == "41")
+        until(lambda: demo.get_attribute("aria-busy") == "false")
         run(page, [1])
         before = pixels(demo, "columns")
         alpha.press("End")
@@ -195,4 +195,7 @@ def test_a_frame_fetched_ahead_shows_without_the_kernel_and_is_the_right_one(lab
         until(lambda: not text(demo, "notice"))
         page.mouse.move(*point(demo, "matrix", 0.5, 0.5))
         assert until(lambda: text(demo, "tip")).startswith("row: ")
+        before = pixels(demo, "smooth")
+        demo.get_by_role("slider", name="γ rows").press("End")  # now the kernel's own frame shows
+        until(lambda: pixels(demo, "smooth") != before)
         assert pixels(demo, "columns") == early

@@ -50,8 +50,8 @@ class OnePair(Swept):
         self.dots = LiveEmbedding(ax, 56, self.subtypes, title="samples: click two")
         (link,) = ax.plot([], [], "o-", color="#222222", fillstyle="none", markersize=10)
 
-        def update(points: np.ndarray, sweep: Any, pair: tuple[int, int]) -> Any:
-            dots = self.dots.show(points, sweep)
+        def update(points: np.ndarray, pair: tuple[int, int]) -> Any:
+            dots = self.dots.show(points, glide=False)
             link.set_data(*self.dots.points[list(pair)].T)
             return dots, link
 

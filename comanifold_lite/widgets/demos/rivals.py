@@ -26,7 +26,10 @@ VIEWS = {  # the data set, whether to embed its columns, and the annotation that
     "helix columns": ("helix", True, "x"),
     "lung100 samples": ("lung100", True, "subtype"),
 }
-STEPS = {"linkage": 20, "helix": 1500, "lung100": 20}  # what suits NLPCA
+BEST: dict[str, dict[str, dict[str, Any]]] = {  # where a rival does better than by default
+    "helix": {"NLPCA": {"steps": 1500}},
+    "lung100": {"FRPCAG γ=1": {"weighted": True}},
+}
 
 
 class Rivals(Demo):
@@ -53,7 +56,7 @@ class Rivals(Demo):
     def found(self, data: str, case: tuple, missing: float) -> dict[str, tuple[np.ndarray, str]]:
         (whole, colors, truth), results = case, {}
         X, classes = hide(whole, missing), colors.dtype.kind != "f"
-        best = {"NLPCA": {"steps": STEPS[VIEWS[data][0]]}}
+        best = BEST.get(VIEWS[data][0], {})
         for name in KINDS:
             check_stop(self.stop)
             Z = METHODS[name](X, colors.nunique() if classes else 3, **best.get(name, {}))
@@ -73,10 +76,10 @@ class Rivals(Demo):
     def comanifold(self, ax: Axes, case: tuple) -> Update:
         return _panel(ax, case, "co-manifold")
 
-    def caption(self, data: str) -> str:
+    def caption(self) -> str:
         return (
             "One mask, the same for all four. Each score uses more coordinates than the two shown. "
-            f"NLPCA takes {STEPS[VIEWS[data][0]]:,} steps here."
+            "Each rival has the setting that suits the data: on the helix, NLPCA takes 1,500 steps."
         )
 
 

@@ -43,10 +43,10 @@ class Tour(Demo):
 
     def controls(self) -> dict[str, Any]:
         return {
-            "row_level": slider("γ rows", 0, 15, 4, ahead=True),
-            "column_level": slider("γ columns", 0, 15, 4, ahead=True),
+            "row_level": slider("γ rows", 0, 15, 4, ahead=15),
+            "column_level": slider("γ columns", 0, 15, 4, ahead=15),
             "alpha": alpha_slider(),
-            "missing": missing_slider(),
+            "missing": missing_slider(ahead=1),
             "data": menu("data", list(DATA)),
         }
 
@@ -90,12 +90,12 @@ class Tour(Demo):
     def rows(self, ax: Axes, table: Any, data: str) -> Update:
         colors = table.row_annotations.get(DATA[data][1])
         dots = self.views["rows"] = LiveEmbedding(ax, len(table.data), colors, title="rows")
-        return lambda coordinates, sweep: dots.show(coordinates[0], sweep)
+        return lambda coordinates: dots.show(coordinates[0], glide=False)
 
     def columns(self, ax: Axes, table: Any, data: str) -> Update:
         n, colors = table.data.shape[1], table.column_annotations.get(DATA[data][2])
         dots = self.views["columns"] = LiveEmbedding(ax, n, colors, title="columns")
-        return lambda coordinates, sweep: dots.show(coordinates[1], sweep)
+        return lambda coordinates: dots.show(coordinates[1], glide=False)
 
     def hover_matrix(self, x: float, y: float) -> str:
         (i, j), data = self.views["matrix"].cell(x, y), self["table"].data
