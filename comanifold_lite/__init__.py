@@ -9,20 +9,20 @@ from typing import Any
 _SUBMODULES = ["comparison", "course", "datasets", "plots", "tables", "widgets"]
 _HOMES = {
     "CoManifold": "model.estimator",
-    "affinity": "core.diffusion",
-    "cocluster": "core.mm",
-    "convex_bicluster": "core.convex",
-    "diffusion_map": "core.diffusion",
+    "affinity": "model.steps",
+    "cocluster": "model.steps",
+    "convex_bicluster": "model.steps",
+    "diffusion_map": "model.steps",
     "explore": "explorer",
     "export": "tables.results",
     "hide": "model.inputs",
-    "low_rank_fill": "core.lowrank",
-    "neighbor_graph": "core.graphs",
-    "objective": "core.mm",
+    "low_rank_fill": "model.steps",
+    "neighbor_graph": "model.steps",
+    "objective": "model.steps",
     "omega": "core.penalty",
     "omega_prime": "core.penalty",
     "read_table": "tables",
-    "sweep": "core.multiscale",
+    "sweep": "model.steps",
 }
 __all__ = [*_HOMES, *_SUBMODULES]
 

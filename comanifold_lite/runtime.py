@@ -1,26 +1,27 @@
-"""How the core runs: compiled kernels, threads, progress and warnings."""
+"""How the mathematics runs: compiled kernels, threads, stopping, progress and warnings."""
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
 from functools import cache
-from pathlib import Path
 from traceback import walk_stack
 from types import FrameType
-from typing import Any
-from zlib import crc32
+from typing import Any, TypeVar
 
 import numba
-import numpy as np
-import scipy.linalg  # noqa: F401 (loads the BLAS that kernels call, so that it can be limited)
+import scipy.linalg  # noqa: F401 (loads SciPy's own BLAS, so that it can be limited)
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+T = TypeVar("T")
 
-_VERSION = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("core/*.py")))))
+_stops: ContextVar[tuple[threading.Event, ...]] = ContextVar("stops", default=())
+_bar: ContextVar[Any] = ContextVar("bar", default=None)
+_here = threading.local()
 _lock = threading.Lock()
 _callers = 0
 _limit: Any = None
@@ -31,40 +32,86 @@ class ConvergenceWarning(UserWarning):
 
 
 def kernel(function: Callable) -> Any:
-    """Compile on first use, and cache. fastmath assumes that no NaN reaches a kernel."""
-    # The name keys the cache. numba would not notice a change in a callee from another file.
-    function.__qualname__ += f"_{_VERSION:x}"
-    return numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function)
+    """Compile on first use, and cache if there is anywhere to write.
+
+    fastmath assumes that no NaN reaches a kernel. numba's cache does not notice a change in a
+    callee from another file, so a kernel calls only kernels of its own file.
+    """
+    compiled = numba.njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
 
 
-def precision(n: int) -> type[np.floating]:
-    """The type of an n × n matrix: single precision where double would cost much memory."""
-    return np.float64 if n <= 3000 else np.float32
+def check_stop() -> None:
+    """Raise if the work should end. Long loops call this between kernels."""
+    if vars(_here).pop("interrupt", False):
+        raise KeyboardInterrupt
+    if any(stop.is_set() for stop in _stops.get()):
+        raise CancelledError
+    if (bar := _bar.get()) is not None:
+        bar.update()
+
+
+@contextmanager
+def computing(stop: threading.Event | None = None) -> Iterator[None]:
+    """Make Ctrl-C safe, and keep BLAS to one thread, so that it does not compete with ours.
+
+    Once `stop` is set, from another thread, the work raises `concurrent.futures.CancelledError`.
+    BLAS's limit is global, so among overlapping calls the first sets it and the last lifts it.
+    """
+    global _callers, _limit
+    outer = _stops.set(_stops.get() + ((stop,) if stop else ()))
+    try:
+        with _lock:
+            _callers += 1
+            _limit = _limit or _aside(lambda: _blas().limit(limits=1))
+        with _safe_interrupts():
+            yield
+    finally:
+        _stops.reset(outer)
+        with _lock:
+            _callers -= 1
+            if _limit and not _callers:
+                _limit = _aside(_limit.restore_original_limits)
+
+
+@contextmanager
+def stage(label: str, shown: bool) -> Iterator[None]:
+    """`computing`, with a count of its steps once it has taken two seconds."""
+    shown = shown and _bar.get() is None
+    with _Bar(desc=label, unit=" steps", delay=2, leave=False, disable=not shown) as bar:
+        outer = _bar.set(bar if shown else _bar.get())
+        try:
+            with computing():
+                yield
+        finally:
+            _bar.reset(outer)
+
+
+def each(job: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+    """`map` on threads. If the caller fails or is interrupted, the jobs stop too."""
+    items, leaving = list(items), threading.Event()
+    if min(len(items), THREADS) < 2 or hasattr(_here, "worker"):
+        yield from map(job, items)
+        return
+    context = copy_context()
+    context.run(_stops.set, (*_stops.get(), leaving))
+    pool = ThreadPoolExecutor(THREADS, initializer=setattr, initargs=(_here, "worker", True))
+    try:
+        yield from pool.map(lambda item: context.copy().run(job, item), items)
+    finally:
+        leaving.set()
+        pool.shutdown(cancel_futures=True)
+
+
+class _Bar(tqdm):
+    monitor_interval = 0  # or tqdm leaves a thread behind
 
 
 @cache
 def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
-
-
-@contextmanager
-def computing() -> Iterator[None]:
-    """Make Ctrl-C safe, and keep BLAS to one thread, so that it does not compete with ours.
-
-    The limit is global, so among overlapping calls the first sets it and the last lifts it.
-    """
-    global _callers, _limit
-    try:
-        with _lock:
-            _callers += 1
-            _limit = _limit or _aside(lambda: _blas().limit(limits=1))
-        with safe_interrupts():
-            yield
-    finally:
-        with _lock:
-            _callers -= 1
-            if _limit and not _callers:
-                _limit = _aside(_limit.restore_original_limits)
 
 
 def _aside(call: Callable[[], Any]) -> Any:
@@ -73,55 +120,8 @@ def _aside(call: Callable[[], Any]) -> Any:
         return thread.submit(call).result()
 
 
-class _Bar(tqdm):
-    monitor_interval = 0  # or tqdm leaves a thread behind
-
-
-class Team(ThreadPoolExecutor):
-    """Threads that stop at their next `tick` after an error, an interrupt or `stop.set()`.
-
-    With a `label`, the ticks of a job that lasts over two seconds show as a progress bar.
-    """
-
-    def __init__(
-        self, stop: threading.Event | None = None, label: str = "", total: int | None = None
-    ) -> None:
-        super().__init__(THREADS)
-        self._stop, self._leaving = stop, threading.Event()
-        self._bar = _Bar(desc=label, total=total, unit=" scales", delay=2, disable=not label)
-
-    def tick(self, done: int = 1) -> None:
-        check_stop(self._stop)
-        check_stop(self._leaving)
-        with _lock:
-            self._bar.update(done)
-
-    def __exit__(self, *_: object) -> None:
-        self._leaving.set()
-        self.shutdown(cancel_futures=True)
-        self._bar.close()
-
-
-def by_rows(job: Callable[[slice], Any], n: int) -> None:
-    """Work through an n × n matrix a few rows at a time, on threads if it is large."""
-    parts = [slice(first, first + 64) for first in range(0, n, 64)]
-    with ThreadPoolExecutor(THREADS) as pool:
-        list((pool.map if n > 1000 else map)(job, parts))
-
-
-_held = threading.local()
-
-
-def check_stop(stop: threading.Event | None = None) -> None:
-    """Raise if the work should end. Long loops call this between kernels."""
-    if vars(_held).pop("interrupt", False):
-        raise KeyboardInterrupt
-    if stop is not None and stop.is_set():
-        raise CancelledError
-
-
 @contextmanager
-def safe_interrupts() -> Iterator[None]:
+def _safe_interrupts() -> Iterator[None]:
     """Hold a Ctrl-C that lands inside numba until the next `check_stop`.
 
     numba runs Python code to hand back a kernel's result, and crashes if that code raises.
@@ -133,7 +133,7 @@ def safe_interrupts() -> Iterator[None]:
 
     def handler(number: int, frame: FrameType | None) -> None:
         if any(f.f_globals.get("__name__", "").startswith("numba.") for f, _ in walk_stack(frame)):
-            _held.interrupt = True
+            _here.interrupt = True
         else:
             previous(number, frame)
 
@@ -142,4 +142,5 @@ def safe_interrupts() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, previous)
-        check_stop()
+        if vars(_here).pop("interrupt", False):
+            raise KeyboardInterrupt

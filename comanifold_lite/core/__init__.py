@@ -1,6 +1,15 @@
-"""The mathematics: arrays in, frozen results out.
+"""The slides, on arrays. Read the files in this order.
 
-Read in this order: penalty, convex, blocks, quadratic, mm (step 1); multiscale, metric (step 2);
-diffusion, eigen (step 3). lowrank and graphs prepare step 1, and mixture refines step 2.
-runtime and interrupts hold numba, the threads and Ctrl-C.
+slide  formula                                file       function
+8      Ω and Ω′                               penalty    omega, omega_prime
+8      ‖U_k· − U_l·‖ along the edges          graphs     edge_lengths
+8      F(U)                                   blocks     objective
+9      convex biclustering                    convex     convex_bicluster
+9      U ← argmin G(U | V), and the MM loop   mm         linear_step, minimize
+       a quicker majorizer of the same F      quadratic  quadratic_step
+10     U(γ_r, γ_c) at every scale             sweep      Sweep.at
+11     X̃, the weights and d(i, j)             metric     filled, scale_weights, multiscale_distances
+12     A, P and Ψ                             diffusion  affinity, diffusion_map
+
+Nothing here checks its input or chooses a start. `model` does both.
 """

@@ -1,11 +1,14 @@
-"""F on a contracted matrix, in which rows (or columns) that have fused count as one."""
+"""Slide 8: the objective F, on a matrix in which rows (or columns) that have fused count as one.
+
+Fused rows stay fused, so each group is contracted to one row, and coarse scales cost almost
+nothing. On a first reading, take every size and count to be 1.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime import kernel
-from .graphs import block_sums, edge_lengths, transposed
+from .graphs import block_sums, components, distinct, edge_lengths, transposed
 from .penalty import omega
 
 
@@ -33,85 +36,56 @@ class Blocks(NamedTuple):
     columns: Axis
 
 
-def uncontracted(X: np.ndarray, U: np.ndarray, edges: tuple, anchor: float = 0) -> Blocks:
-    """Every entry a block of its own. A gap counts as `anchor` observations of its value in U."""
+def objective(V: Blocks, gamma_r: float, gamma_c: float) -> float:
+    """F(U) = ½‖P_Θ(X − U)‖² + γ_r Σ Ω(‖U_k· − U_l·‖) + γ_c Σ Ω(‖U_·i − U_·j‖)."""
+    loss = V.constant + np.sum((V.W * V.U / 2 - V.S) * V.U, dtype=float)
+    rows, columns = (axis.counts @ omega(axis.z) for axis in (V.rows, V.columns))
+    return float(loss + gamma_r * rows + gamma_c * columns)
+
+
+def uncontracted(
+    X: np.ndarray, W: np.ndarray, U: np.ndarray, row_edges: np.ndarray, column_edges: np.ndarray
+) -> Blocks:
+    """Every entry a block of its own, at the values U and in their precision.
+
+    W weighs the entries of X. On the slides it is the mask Θ: 1 where observed, 0 in a gap.
+    """
     rows, columns = (
-        Axis(np.arange(n), np.ones(n, U.dtype), e, np.ones(len(e)), np.empty(0))
-        for n, e in zip(X.shape, edges, strict=True)
+        Axis(np.arange(n), np.ones(n, U.dtype), edges, np.ones(len(edges)), np.empty(0))
+        for n, edges in zip(X.shape, (row_edges, column_edges), strict=True)
     )
-    gaps = np.isnan(X)
-    W, target = np.where(gaps, anchor, 1).astype(U.dtype), np.where(gaps, U, X).astype(U.dtype)
-    S = W * target
-    return moved(Blocks(U, W, S, np.multiply(S, target, dtype=float).sum() / 2, rows, columns), U)
+    X, W = np.where(W > 0, X, 0).astype(U.dtype, order="C"), W.astype(U.dtype, order="C")
+    return moved(Blocks(U, W, W * X, np.sum(W * X * X, dtype=float) / 2, rows, columns), U)
 
 
 def expanded(V: Blocks) -> np.ndarray:
     """U at its full size."""
-    return V.U.take(V.columns.labels, axis=1)[V.rows.labels]
+    return V.U.take(V.columns.labels, axis=1).take(V.rows.labels, axis=0)
 
 
-@kernel
 def moved(V: Blocks, U: np.ndarray) -> Blocks:
-    """The same groups, with the values U."""
-    r, c = V.rows, V.columns
-    rows = Axis(r.labels, r.sizes, r.edges, r.counts, edge_lengths(U, r.edges, c.sizes))
-    z = edge_lengths(transposed(U), c.edges, r.sizes)
-    return Blocks(U, V.W, V.S, V.constant, rows, Axis(c.labels, c.sizes, c.edges, c.counts, z))
+    """The same groups, at the values U."""
+    rows = V.rows._replace(z=edge_lengths(U, V.rows.edges, V.columns.sizes))
+    columns = V.columns._replace(z=edge_lengths(transposed(U), V.columns.edges, V.rows.sizes))
+    return V._replace(U=U, rows=rows, columns=columns)
 
 
-@kernel
-def value(V: Blocks, gamma_r: float, gamma_c: float) -> float:
-    """F of the full-size U."""
-    F, U, W, S = V.constant, V.U.ravel(), V.W.ravel(), V.S.ravel()
-    for i in range(len(U)):
-        F += (0.5 * W[i] * U[i] - S[i]) * U[i]
-    for gamma, axis in (gamma_r, V.rows), (gamma_c, V.columns):
-        for e in range(len(axis.z)):
-            F += gamma * axis.counts[e] * omega(axis.z[e])
-    return F
-
-
-@kernel
-def merged(V: Blocks, r: np.ndarray, c: np.ndarray) -> Blocks:
-    """Join the row groups with equal r and the column groups with equal c, at their mean."""
-    rows, columns = _merged_axis(V.rows, r), _merged_axis(V.columns, c)
-    totals = np.empty_like(V.U)
-    for i in range(len(r)):
-        for j in range(len(c)):
-            totals[i, j] = V.U[i, j] * V.rows.sizes[i] * V.columns.sizes[j]
-    U = block_sums(totals, r, c)
-    for i in range(len(rows.sizes)):
-        for j in range(len(columns.sizes)):
-            U[i, j] /= rows.sizes[i] * columns.sizes[j]
-    W, S = block_sums(V.W, r, c), block_sums(V.S, r, c)
+def contracted(V: Blocks, row_fused: np.ndarray, column_fused: np.ndarray) -> Blocks:
+    """Join the groups at the two ends of each marked edge, at their mean."""
+    if not (row_fused.any() or column_fused.any()):
+        return V
+    (r, rows), (c, columns) = _joined(V.rows, row_fused), _joined(V.columns, column_fused)
+    totals = V.U * V.rows.sizes[:, None] * V.columns.sizes
+    U = block_sums(totals, r, c) / np.outer(rows.sizes, columns.sizes)
+    U, W, S = (M.astype(V.U.dtype) for M in (U, block_sums(V.W, r, c), block_sums(V.S, r, c)))
     return moved(Blocks(U, W, S, V.constant, rows, columns), U)
 
 
-@kernel
-def _merged_axis(axis: Axis, groups: np.ndarray) -> Axis:
-    """Relabel the edges by group, drop those inside a group, and add up the parallel ones."""
-    n, edges = groups.max() + 1, axis.edges
-    if n == len(groups):
-        return axis
-    sizes, labels = np.zeros(n, axis.sizes.dtype), np.empty_like(axis.labels)
-    for i in range(len(groups)):
-        sizes[groups[i]] += axis.sizes[i]
-    for i in range(len(labels)):
-        labels[i] = groups[axis.labels[i]]
-    first, following = np.full(n, -1), np.empty(len(edges), np.int64)
-    for e in range(len(edges)):  # list the edges by their lower end
-        i = min(groups[edges[e, 0]], groups[edges[e, 1]])
-        following[e], first[i] = first[i], e
-    joined, counts, m = np.empty_like(edges), np.zeros(len(edges)), 0
-    slot = np.full(n, -1)  # the latest joined edge whose upper end is j
-    for i in range(n):
-        e, begin = first[i], m
-        while e >= 0:
-            j = max(groups[edges[e, 0]], groups[edges[e, 1]])
-            if j != i:
-                if slot[j] < begin:
-                    slot[j], joined[m, 0], joined[m, 1] = m, i, j
-                    m += 1
-                counts[slot[j]] += axis.counts[e]
-            e = following[e]
-    return Axis(labels, sizes, joined[:m], counts[:m], axis.z)
+def _joined(axis: Axis, fused: np.ndarray) -> tuple[np.ndarray, Axis]:
+    """The new group of each old group, and the axis that they make."""
+    groups = components(len(axis.sizes), axis.edges[fused])
+    if not fused.any():
+        return groups, axis
+    sizes = np.bincount(groups, axis.sizes).astype(axis.sizes.dtype)
+    edges, counts = distinct(groups[axis.edges], axis.counts)
+    return groups, Axis(groups[axis.labels], sizes, edges, counts, np.empty(0))

@@ -1,139 +1,65 @@
-"""Step 1: co-cluster an incomplete matrix by majorization-minimization (MM)."""
+"""Slide 9: minimize F by majorization-minimization (MM)."""
 
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from ..model.inputs import as_matrix, check_count
-from ..runtime import ConvergenceWarning, check_stop, computing, safe_interrupts
-from .blocks import Blocks, expanded, moved, uncontracted, value
-from .convex import solve_dual
-from .graphs import check_edges, components, neighbor_graph
-from .lowrank import low_rank_fill
+from ..runtime import ConvergenceWarning, check_stop
+from .blocks import Blocks, contracted, moved, objective
+from .convex import convex_bicluster
 from .penalty import omega_prime
 from .quadratic import quadratic_step
 
 
-@dataclass(frozen=True, repr=False)
-class Coclustering:
-    """The result of `cocluster`."""
+class Settings(NamedTuple):
+    """How one run of MM steps, and when it ends."""
 
-    U: np.ndarray
-    objective: np.ndarray  # F at the start and after each step
-    row_labels: np.ndarray
-    column_labels: np.ndarray
-    iterates: list[np.ndarray]  # U at the start and after each step, if asked for
+    step: Callable[[Blocks, float, float], Blocks]  # from V, a point with a lower majorizer
+    tol: float = 1e-6  # end once a step lowers F by under this share
+    max_iter: int = 2000
 
 
-@safe_interrupts()
-def objective(
-    X: Any, U: Any, gamma_r: float, gamma_c: float, row_edges: Any, column_edges: Any
-) -> float:
-    """F(U) = ½‖P_Θ(X − U)‖² + γ_r Σ Ω(‖U_k· − U_l·‖) + γ_c Σ Ω(‖U_·i − U_·j‖)."""
-    X = as_matrix(X)
-    U = _check_complete(U, X, "U")
-    edges = _check_graphs(X, row_edges, column_edges)
-    return value(uncontracted(X - U.mean(), U - U.mean(), edges), float(gamma_r), float(gamma_c))
+def minimize(
+    V: Blocks, gamma_r: float, gamma_c: float, settings: Settings
+) -> Iterator[tuple[Blocks, float]]:
+    """U_{t+1} = argmin G(U | U_t). Yields each U_t with its F, from the start on.
 
-
-@computing()
-def cocluster(
-    X: Any,
-    gamma_r: float,
-    gamma_c: float,
-    row_edges: Any = None,
-    column_edges: Any = None,
-    majorizer: str = "quadratic",
-    *,
-    start: Any = None,
-    tol: float = 1e-6,
-    max_iter: int = 2000,
-    keep_iterates: bool = False,
-) -> Coclustering:
-    """Minimize F (see `objective`) from the observed entries of X, in X's own units.
-
-    Parameters
-    ----------
-    X : array or DataFrame
-        NaN is a gap.
-    gamma_r, gamma_c : float
-    row_edges, column_edges : (m, 2) integers, optional
-        By default the `neighbor_graph` of the start.
-    majorizer : {"quadratic", "linear"}
-        "linear" is the slides' MM. Both lower the same F.
-    start : (n, p) array, optional
-        By default `low_rank_fill(X)`. F is not convex, so the start matters.
-    tol, max_iter
-        Stop once a step lowers F by under `tol` × F, or warn after `max_iter` steps.
-    keep_iterates : bool
+    G touches F at U_t and lies above it, so F never rises.
     """
-    X, gammas = as_matrix(X), (float(gamma_r), float(gamma_c))
-    if not all(0 <= gamma < np.inf for gamma in gammas):
-        raise ValueError(f"gamma_r and gamma_c must be finite and at least 0, not {gammas}.")
-    if majorizer not in ("quadratic", "linear"):
-        raise ValueError(f"majorizer must be 'quadratic' or 'linear', not {majorizer!r}.")
-    check_count("max_iter", max_iter)
-    start = low_rank_fill(X) if start is None else _check_complete(start, X, "start")
-    edges = _check_graphs(
-        X,
-        neighbor_graph(start) if row_edges is None else row_edges,
-        neighbor_graph(start.T) if column_edges is None else column_edges,
-    )
-    center = start.mean()
-    V = uncontracted(X - center, start - center, edges)
-    steps = _linear_steps if majorizer == "linear" else _quadratic_steps
-    history, iterates = [value(V, *gammas)], [start] if keep_iterates else []
-    for step in islice(steps(V, gammas), max_iter):
+    F = objective(V, gamma_r, gamma_c)
+    yield V, F
+    for _ in range(settings.max_iter):
         check_stop()
-        F = value(step, *gammas)
-        if history[-1] < F:  # only rounding is left
-            break
-        V = step
-        history.append(F)
-        if keep_iterates:
-            iterates.append(expanded(V) + center)
-        if history[-2] - F <= tol * F:
-            break
-    else:
-        warnings.warn(
-            f"F was still falling after {max_iter} MM steps. Raise max_iter or tol.",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
-    r, c = (
-        components(len(axis.sizes), axis.edges[axis.z == 0])[axis.labels]
-        for axis in (V.rows, V.columns)
-    )
-    return Coclustering(expanded(V) + center, np.array(history), r, c, iterates)
+        V = settings.step(V, gamma_r, gamma_c)
+        previous, F = F, objective(V, gamma_r, gamma_c)
+        if previous >= F:  # otherwise only rounding is left
+            yield V, F
+        if previous - F <= settings.tol * abs(F):
+            return
+    message = f"F was still falling after {settings.max_iter} MM steps. Raise max_iter or tol."
+    warnings.warn(message, ConvergenceWarning, stacklevel=2)
 
 
-def _linear_steps(V: Blocks, gammas: tuple[float, float]) -> Iterator[Blocks]:
-    """The slides' MM: fill the gaps from V, weigh each edge by Ω′, solve convex biclustering."""
-    edges = V.rows.edges, V.columns.edges
-    while True:
-        filled = np.where(V.W > 0, V.S, V.U)
-        weights = gammas[0] * omega_prime(V.rows.z), gammas[1] * omega_prime(V.columns.z)
-        V = moved(V, solve_dual(filled, edges, weights, tol=1e-6).U)
-        yield V
+def linear_step(V: Blocks, gamma_r: float, gamma_c: float) -> Blocks:
+    """Minimize G(U | V) = ½‖X̃ − U‖² + γ_r Σ w_kl ‖U_k· − U_l·‖ + γ_c Σ w_ij ‖U_·i − U_·j‖.
+
+    X̃ = P_Θ(X) + P_Θᶜ(V), and each w is Ω′ at that edge's length in V.
+    """
+    filled = np.where(V.W > 0, V.S, V.U)
+    w_r, w_c = gamma_r * omega_prime(V.rows.z), gamma_c * omega_prime(V.columns.z)
+    return moved(V, convex_bicluster(filled, V.rows.edges, w_r, V.columns.edges, w_c).U)
 
 
-def _quadratic_steps(V: Blocks, gammas: tuple[float, float]) -> Iterator[Blocks]:
-    while True:
-        V, _ = quadratic_step(V, *gammas, 1e4, 10)
-        yield V
+def fused(V: Blocks) -> Blocks:
+    """V with every edge of length 0 contracted, so that its labels are the clusters."""
+    return contracted(V, V.rows.z == 0, V.columns.z == 0)
 
 
-def _check_complete(U: Any, X: np.ndarray, name: str) -> np.ndarray:
-    U = as_matrix(U)
-    if U.shape != X.shape or np.isnan(U).any():
-        raise ValueError(f"{name} must have the shape of X, {X.shape}, and no gaps.")
-    return U
-
-
-def _check_graphs(X: np.ndarray, row_edges: Any, column_edges: Any) -> tuple:
-    n, p = X.shape
-    return check_edges(row_edges, n, "row_edges"), check_edges(column_edges, p, "column_edges")
+LINEAR = Settings(linear_step)
+QUADRATIC = Settings(partial(quadratic_step, rigid=1e4, cg_steps=10))
+# For a sweep, where each scale starts near its answer. A spring twice as stiff as its data has no
+# resting place short of fusion, so it is contracted at once.
+QUICK = Settings(partial(quadratic_step, rigid=2, cg_steps=3), tol=1e-2, max_iter=200)

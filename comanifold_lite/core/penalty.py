@@ -1,13 +1,11 @@
-"""The folded concave penalty Ω and its slope."""
+"""Slide 8: the folded concave penalty Ω and its slope."""
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
 EPSILON = 1e-12
 
 
-@register_jitable
 def omega(z: ArrayLike) -> np.ndarray:
     """Ω(z) = √|z| − ε log(1 + √|z| / ε).
 
@@ -17,7 +15,6 @@ def omega(z: ArrayLike) -> np.ndarray:
     return root - EPSILON * np.log1p(root / EPSILON)
 
 
-@register_jitable
 def omega_prime(z: ArrayLike) -> np.ndarray:
     """Ω′(z) = 1 / (2 (√z + ε)), the slope at a distance z ≥ 0."""
     return 0.5 / (np.sqrt(np.abs(z)) + EPSILON)

@@ -1,45 +1,106 @@
-"""Trees and cluster labels for one axis, where some items may have nothing observed."""
+"""A tree, and its cuts, from the same neighbor graph that the layout draws.
+
+A walk on that graph stays in a group for about 1 / (1 − λ) steps. Each item gets the walk's slowest
+eigenvectors, weighted by that time and scaled to length 1, and Ward's method joins those.
+"""
 
 import numpy as np
-import pandas as pd
 from scipy.cluster import hierarchy
+from scipy.sparse import csr_array
+
+from ..core.diffusion import diffusion_map
+from .order import Order
+
+MOST_CELLS = 1000  # a longer axis is first gathered into cells of items that lie together
+VECTORS = 12
+MOST_CLUSTERS = 10  # for "auto"
 
 
-def linkage(coordinates: np.ndarray) -> np.ndarray:
-    """Ward's tree on the coordinates, as a SciPy linkage. Empty items share one top branch."""
-    n, empty = len(coordinates), np.isnan(coordinates[:, 0])
-    m = n - empty.sum()
-    tree = hierarchy.linkage(coordinates[~empty], "ward")
-    nodes = np.concatenate([np.flatnonzero(~empty), n + np.arange(m - 1)])
-    tree[:, :2] = nodes[tree[:, :2].astype(int)]
-    if m == n:
-        return tree
-    top, queue, forks = tree[-1, 2], [(i, 1) for i in np.flatnonzero(empty)], []
-    for fork in range(n - m - 1):  # in pairs, which keeps the branch shallow
-        (a, size_a), (b, size_b) = queue[2 * fork : 2 * fork + 2]
-        forks.append([a, b, top, size_a + size_b])
-        queue.append((n + m - 1 + fork, size_a + size_b))
-    return np.array([*tree, *forks, [nodes[-1], queue[-1][0], 1.05 * top, n]])
+class Tree:
+    """`linkage` has a leaf for every item, in the user's order. Empty items share a top branch.
 
+    Parameters
+    ----------
+    P : the layout's attraction
+    cells : the cell of each item, numbered from 0. No cut divides a cell, until each is a cluster.
+    trend : a number for each item. Each fork is turned so that it rises from leaf to leaf.
+    """
 
-def cut(tree: np.ndarray, kept: np.ndarray, n_clusters: int) -> np.ndarray:
-    """Labels from a `linkage`, with −1 for the items that are not `kept`."""
-    n = len(kept)
-    roots = np.arange(2 * n - 1)
-    for fork in reversed(range(kept.sum() - n_clusters)):
-        roots[tree[fork, :2].astype(int)] = roots[n + fork]
-    return by_size(np.where(kept, roots[:n], -1))
+    def __init__(self, P: csr_array, cells: np.ndarray, trend: np.ndarray, order: Order) -> None:
+        n, m = len(cells), cells.max() + 1
+        members = csr_array((np.ones(n), (np.arange(n), cells)))
+        between = (members.T @ P @ members).toarray()
+        forks, self.natural = np.empty((0, 4)), 1
+        if m > 1:
+            walk = diffusion_map(between, min(VECTORS, m - 1), small=MOST_CELLS)
+            points = walk.coordinates / (1.02 - walk.eigenvalues)
+            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+            means = np.bincount(cells, trend) / np.bincount(cells)
+            forks = _turned(hierarchy.linkage(points, "ward"), means)
+            self.natural = _natural_count(1 - walk.eigenvalues[: max(n // 3, 2) + 1])
+        self.cells = order.restore(cells)
+        self.linkage = _with_members(forks, self.cells, order.restore(trend))
 
-
-def natural_count(tree: np.ndarray, n: int) -> int:
-    """From 2 to 10 clusters of n items: where the next fork is lowest, relative to the last cut."""
-    heights = tree[: n - 1, 2][::-1][: min(10, max(n // 2, 2))]
-    heights = np.maximum(heights, 1e-6 * heights[0])
-    return 2 + int(np.argmax(heights[:-1] / heights[1:])) if heights[0] > 0 else 1
+    def cut(self, n_clusters: int) -> np.ndarray:
+        """A label for each item: 0 for the largest cluster, 1 for the next, and −1 if empty."""
+        steps = self.linkage.copy()
+        steps[:, 2] = np.arange(len(steps))  # forks of equal height are undone one at a time
+        empty = self.cells < 0
+        labels = hierarchy.fcluster(steps, n_clusters + empty.any(), "maxclust")
+        return by_size(np.where(empty, -1, labels))
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:
     """Number the clusters 0, 1, … from the largest down, and keep −1."""
-    codes, _ = pd.factorize(np.where(labels < 0, np.nan, labels))
-    ranks = np.argsort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable"))
-    return np.where(codes < 0, -1, ranks[codes])
+    _, which, sizes = np.unique(labels[labels >= 0], return_inverse=True, return_counts=True)
+    numbered = np.full(len(labels), -1)
+    numbered[labels >= 0] = np.argsort(np.argsort(-sizes, kind="stable"))[which]
+    return numbered
+
+
+def _natural_count(rates: np.ndarray) -> int:
+    """k groups show as k − 1 low rates of escape, 1 − λ, and then a jump.
+
+    Noise has its jump before the first rate, and the next few are much alike.
+    """
+    padded = np.append(0, rates[:MOST_CLUSTERS]) + 0.1
+    jumps = padded[1:] / padded[:-1]
+    if len(rates) < 3 or (jumps.argmax() == 0 and rates[0] > 0.58 * rates[2]):
+        return int(jumps.argmax()) + 1
+    return int(jumps[1:].argmax()) + 2
+
+
+def _turned(forks: np.ndarray, trend: np.ndarray) -> np.ndarray:
+    branches = [(x, 1) for x in trend.tolist()]  # each is its mean and its size
+    for fork in forks:
+        (a, m), (b, n) = branches[int(fork[0])], branches[int(fork[1])]
+        if a > b:
+            fork[:2] = fork[1], fork[0]
+        branches.append(((a * m + b * n) / (m + n), m + n))
+    return forks
+
+
+def _with_members(forks: np.ndarray, cells: np.ndarray, trend: np.ndarray) -> np.ndarray:
+    """Hang each cell's items below it, in pairs at height 0, and the empty items at the top."""
+    n, m = len(cells), len(forks) + 1
+    if (cells < 0).any():
+        forks = np.vstack([forks, [2 * m - 2, m, 1.05 * forks[:, 2].max(initial=0), 0]])
+        forks[:, :2] += forks[:, :2] >= m  # the empty items are one more cell, numbered m
+        forks[-1, 1], cells = m, np.where(cells < 0, m, cells)
+    rows: list[list[float]] = []
+    sizes = [1] * n
+
+    def join(a: int, b: int, height: float = 0) -> int:
+        sizes.append(sizes[a] + sizes[b])
+        rows.append([a, b, height, sizes[-1]])
+        return len(sizes) - 1
+
+    def hang(items: list[int]) -> int:
+        half = len(items) // 2
+        return join(hang(items[:half]), hang(items[half:])) if half else items[0]
+
+    ranked, ends = np.lexsort((trend, cells)).tolist(), np.cumsum(np.bincount(cells)).tolist()
+    nodes = [hang(ranked[begin:end]) for begin, end in zip([0, *ends], ends, strict=False)]
+    for a, b, height, _ in forks.tolist():
+        nodes.append(join(nodes[int(a)], nodes[int(b)], height))
+    return np.array(rows, float)

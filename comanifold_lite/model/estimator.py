@@ -4,37 +4,64 @@ import copy
 import html
 import threading
 import warnings
-from functools import partial
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
+from inspect import signature
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
+from scipy.cluster.hierarchy import leaves_list
 
-from ..core.diffusion import BANDWIDTH, check_bandwidth, diffusion_map
-from ..core.metric import euclidean
-from ..core.multiscale import Sweep, check_alpha, check_options, sweep
-from ..runtime import computing
-from . import clusters
-from .annotated import annotate, as_frame, is_anndata
-from .holdout import HoldOut, hold_out
-from .inputs import check_count, check_observed
-from .standardize import Scaling, advice
+from ..core.metric import filled
+from ..runtime import computing, stage
+from . import explain, summary
+from .bandwidth import BANDWIDTH, check_bandwidth
+from .chart import ALPHA, Chart, chart_of
+from .clusters import by_size
+from .inputs import as_matrix, check_count, check_observed, is_a, labeled, labels_of, positions
+from .measure import comparisons
+from .order import restore
+from .scales import Sweep, all_distances, check_alpha
+from .smoothing import check_options
+from .summary import AXES
+from .table import Table
+from .transformer import Transformer
+from .units import Scaling
 
-_AXES = "row", "column"
+LAYOUT = ["layout_1", "layout_2"]
 
 
 def usual_components(X: Any) -> int:
     """Three coordinates, or as many as a tiny table allows."""
-    return int(min(3, *(kept.sum() - 1 for kept in check_observed(as_frame(X).to_numpy()))))
+    return int(min(3, *(kept.sum() - 1 for kept in check_observed(as_matrix(X)))))
 
 
-class CoManifold(BaseEstimator):
+def _twins(method: Callable[..., Any], wrap: Any = lambda twin: twin) -> tuple[Any, Any]:
+    """`method(self, axis, …)` for the rows and for the columns."""
+
+    def on(axis: int) -> Any:
+        def twin(self: "CoManifold", *args: Any, **kwargs: Any) -> Any:
+            with self._working(f"{AXES[axis]}{method.__name__.replace('_', ' ')}"):
+                return method(self, axis, *args, **kwargs)
+
+        this, _, *rest = signature(method).parameters.values()
+        twin.__signature__ = signature(method).replace(parameters=[this, *rest])  # type: ignore
+        twin.__name__, twin.__doc__ = AXES[axis] + method.__name__, method.__doc__
+        return wrap(twin)
+
+    return on(0), on(1)
+
+
+@dataclass(repr=False, eq=False)
+class CoManifold(Transformer):
     """Coordinates for the rows and for the columns of a matrix with gaps.
 
-    Co-clusters the matrix at every scale (γ_r, γ_c), sums the distances between the filled rows
+    Co-clusters the matrix at many scales (γ_r, γ_c), sums the distances between the filled rows
     (and columns) with weights (γ_r γ_c)^α, and embeds each axis by a diffusion map.
+
+    Results are labeled when X is a DataFrame or AnnData, and arrays otherwise. An item with nothing
+    observed gets NaN, or the label −1. Each `row_` name has a `column_` twin. `fit` makes the
+    diffusion maps, and everything else is computed when first asked for.
 
     Parameters
     ----------
@@ -44,285 +71,367 @@ class CoManifold(BaseEstimator):
         A negative α favors fine scales, and a positive one coarse scales.
     n_neighbors : int
         Neighbors of each item in the two graphs, capped at the size of the axis.
-    metric : {"guided", "anchored", "slides"}
-        See `sweep`. ``metric="slides", bandwidth="median"`` is the method as published.
+    metric : {"anchored", "slides"}
+        See `sweep`. ``metric="slides", bandwidth="median"`` gives the slides' metric and kernel.
     bandwidth : str or float
-        The kernel of the diffusion map. See `diffusion_map`.
-    standardize : {None, "columns", "rows"}
-        Give the observed entries of each column, or row, mean 0 and standard deviation 1.
+        The kernel of the diffusion map. See `affinity`.
+    standardize : {"auto", None, "columns", "rows"}
+        Give the observed entries of each column, or row, mean 0 and standard deviation 1. "auto"
+        does that to the columns if their spreads differ widely. None leaves the maps' units alone.
+    compare : {"values", "pattern", "unsigned"}, or a pair for (rows, columns)
+        "pattern" compares items by correlation, which ignores their level and scale. "unsigned"
+        ignores its sign too, so that reversed items are alike.
     progress : bool
-        Whether a long fit shows a progress bar.
-
-    Attributes
-    ----------
-    row_embedding_, column_embedding_ : (n, n_components), (p, n_components)
-        NaN for an item with nothing observed. Like every result that has one entry for each
-        item, these are labeled when X is a DataFrame or AnnData, and arrays otherwise.
-    row_distances_, column_distances_ : (n, n), (p, p)
-        The multiscale metric.
-    row_eigenvalues_, column_eigenvalues_ : (n_components,)
-    row_observed_, column_observed_ : (n,), (p,)
-        The share of each item's entries that is observed.
-    standardized_ : (n, p)
-        The matrix that was fitted: X itself unless `standardize` is set.
-    sweep_, filled_, row_labels_, column_labels_, row_linkage_, column_linkage_
-        Computed on first access.
+        Whether long work shows its progress.
     """
 
-    row_embedding_: Any
-    column_embedding_: Any
+    n_components: int = 3
+    _: KW_ONLY
+    alpha: float = ALPHA
+    n_neighbors: int = 10
+    metric: str = "anchored"
+    bandwidth: str | float = BANDWIDTH
+    standardize: str | None = "auto"
+    compare: str | tuple[str, str] = "values"
+    progress: bool = True
 
-    def __init__(
-        self,
-        n_components: int = 3,
-        *,
-        alpha: float = -0.5,
-        n_neighbors: int = 10,
-        metric: str = "guided",
-        bandwidth: str | float = BANDWIDTH,
-        standardize: str | None = None,
-        progress: bool = True,
-    ) -> None:
-        self.n_components = n_components
-        self.alpha = alpha
-        self.n_neighbors = n_neighbors
-        self.metric = metric
-        self.bandwidth = bandwidth
-        self.standardize = standardize
-        self.progress = progress
-
-    def fit(self, X: Any, y: None = None, *, stop: threading.Event | None = None) -> Self:
+    def fit(self, X: Any, y: Any = None, *, stop: threading.Event | None = None) -> Self:
         """Embed the rows and columns of X, in which NaN is a gap. `y` is ignored.
 
-        An AnnData also receives the embeddings, as ``obsm["X_comanifold"]`` and
-        ``varm["X_comanifold"]``. Setting `stop` from another thread raises
-        `concurrent.futures.CancelledError`. A fit that fails leaves the model as it was.
+        An AnnData also receives "X_comanifold" and "X_comanifold_layout", in `obsm` and `varm`.
+        Setting `stop` from another thread raises `concurrent.futures.CancelledError`. A fit that
+        fails leaves the model as it was.
         """
+        check_options(self.n_neighbors, self.metric)
         model = copy.copy(self)
-        model._prepare(X)
-        model._embed(stop)
-        if is_anndata(X):
-            annotate(X, model.row_embedding_, model.column_embedding_)
+        with computing(stop), stage("fitting", self.progress):
+            model._table = Table(as_matrix(X), self.standardize, self.n_neighbors, self.metric)
+            model._labels, model.n_features_in_ = labels_of(X), model._table.given.shape[1]
+            model.standardize_ = model._table.standardize
+            model._embed()
+            model._warn_of_empty_items()
+            if is_a(X, "anndata", "AnnData"):
+                for axis, slot in enumerate((X.obsm, X.varm)):
+                    slot["X_comanifold"] = np.array(model._embedding(axis))
+                    slot["X_comanifold_layout"] = np.array(model._layout(axis))
         self.__dict__ = model.__dict__
         return self
 
-    def fit_transform(self, X: Any, y: None = None) -> Any:
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Fit, and return `row_embedding_`."""
-        return self.fit(X).row_embedding_
+        rows = self.fit(X).row_embedding_
+        frame = self._output(np.asarray(rows), self._names, X)
+        return rows if frame is None else frame
 
     def reembed(self, **params: Any) -> Self:
-        """Return a new model with another `alpha`, `n_components` or `bandwidth`.
+        """A new model with another `alpha`, `n_components`, `bandwidth` or `compare`.
 
-        It shares this model's sweep and hold-out, so only steps 2 and 3 run.
+        It shares this model's sweep and fill, so only steps 2 and 3 run.
         """
-        check_is_fitted(self)
-        if others := sorted(set(params) - {"alpha", "n_components", "bandwidth"}):
+        if others := sorted(set(params) - {"alpha", "n_components", "bandwidth", "compare"}):
             raise ValueError(f"A change of {others[0]} needs a new sweep: set it and call fit.")
-        model = copy.copy(self).set_params(**params)
-        model._check_embedding()
-        model._embed()
+        with self._working("embedding"):
+            model = copy.copy(self).set_params(**params)
+            model._embed()
         return model
+
+    def _embedding(self, axis: int) -> Any:
+        """The diffusion map: (n, n_components)."""
+        return self._items(axis, self._charts[axis].coordinates[:, : len(self._names)], self._names)
+
+    def _eigenvalues(self, axis: int) -> np.ndarray:
+        """The diffusion map's eigenvalues, less the 1 of the constant eigenvector."""
+        return self._charts[axis].map.eigenvalues[: len(self._names)].copy()
+
+    def _layout(self, axis: int) -> Any:
+        """A picture that keeps neighbors: (n, 2). Distances between its groups mean little."""
+        return self._items(axis, self._charts[axis].layout, LAYOUT)
+
+    def _distances(self, axis: int) -> Any:
+        """The multiscale metric: (n, n). Made anew on each request, and refused if too large."""
+        D = all_distances(self._charts[axis].measure, self._table.orders[axis])
+        return labeled(D, self._labels[axis], self._labels[axis]) if self._labels else D
+
+    def _graph(self, axis: int) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of each item's nearest others, nearest first, and the distances to them."""
+        chart, order = self._charts[axis], self._table.orders[axis]
+        found, distances = chart.graph
+        return order.restore(order.taken[found]), order.restore(
+            distances * np.float64(chart.measure.unit)
+        )
+
+    def _observed(self, axis: int) -> Any:
+        """The share of each item's entries that is observed."""
+        shares = (~np.isnan(self._table.given)).mean(axis=1 - axis)
+        return labeled(shares, self._labels[axis], "observed") if self._labels else shares
+
+    def _linkage(self, axis: int) -> np.ndarray:
+        """The tree of the neighbor graph, as a SciPy linkage with a leaf for every item."""
+        return self._charts[axis].tree.linkage.copy()
+
+    def _order(self, axis: int) -> np.ndarray:
+        """The positions of the items in the order of the tree, which is the heatmap's."""
+        return leaves_list(self._charts[axis].tree.linkage).astype(int)
+
+    def _clusters(self, axis: int, n_clusters: int | str | None = "auto") -> Any:
+        """A label for each item: 0 for the largest cluster, 1 for the next, and so on.
+
+        A number cuts the tree into that many, and "auto" into 1 to 10. None gives the items that
+        have fused at `hold_out().scale`; unless the table is made of clear blocks, few have.
+        """
+        if n_clusters is None:
+            scale = self.sweep_.at(*self.hold_out().scale)
+            labels = by_size(scale.column_labels if axis else scale.row_labels)
+        else:
+            tree, most = self._charts[axis].tree, self._table.X.shape[axis]
+            count = tree.natural if n_clusters == "auto" else n_clusters
+            check_count("n_clusters", count)
+            if int(count) > most:
+                raise ValueError(
+                    f"n_clusters is {count}, but only {most:,} {AXES[axis]}s hold a value."
+                )
+            labels = tree.cut(int(count))
+        return labeled(labels, self._labels[axis], "cluster") if self._labels else labels
+
+    def _profiles(self, axis: int, n_clusters: Any = "auto") -> Any:
+        """What sets each cluster apart, from observed values alone, strongest first.
+
+        Pass a number of clusters, "auto", or a selection as a list of labels or a boolean mask.
+        `inside` and `outside` are means in the table's units, `effect` is their difference in
+        standard deviations, shrunk where values are few, and `observed` is the count inside.
+        """
+        import pandas as pd
+
+        names, X = self._axes(), self._trusted(axis)
+        if np.iterable(n_clusters) and not isinstance(n_clusters, str):
+            labels, wanted = np.ones(len(X), int), 1
+            labels[positions(n_clusters, names[axis], AXES[axis])] = 0
+        else:
+            labels = np.asarray(self._clusters(axis, n_clusters))
+            wanted = labels.max() + 1
+        table = pd.DataFrame(explain.profiles(X, labels, wanted))
+        table.insert(1, AXES[1 - axis], names[1 - axis][table.pop("position")].to_flat_index())
+        return table
+
+    def _drivers(self, axis: int) -> Any:
+        """For `row_drivers`, each column's correlation with each coordinate of the rows."""
+        points = np.hstack([self._embedding(axis), self._layout(axis)])
+        found = explain.drivers(self._trusted(axis), points)
+        return labeled(found, self._axes()[1 - axis], [*self._names, *LAYOUT])
+
+    def _neighbors(self, axis: int, label: Any, k: int = 10) -> Any:
+        """The distances to the k items nearest this one, in the metric and not the picture."""
+        check_count("k", k)
+        chart, order, names = self._charts[axis], self._table.orders[axis], self._axes()[axis]
+        found = positions([label], names, AXES[axis])
+        if len(found) > 1:
+            raise ValueError(f"{len(found)} {AXES[axis]}s are labeled {label!r}. Rename them.")
+        if not len(place := np.flatnonzero(order.taken == found[0])):
+            raise ValueError(f"Nothing is observed in {AXES[axis]} {label}, so nothing is near it.")
+        distances = chart.measure.between(place, slice(None))[0].astype(float) * chart.measure.unit
+        nearest = np.argsort(distances, kind="stable")
+        nearest = nearest[nearest != place][:k]
+        return labeled(distances[nearest], names[order.taken[nearest]], "distance")
+
+    def _stability(self, axis: int, n_clusters: int | str = "auto") -> Any:
+        """For each item, the share of ten refits in which it stays with its cluster.
+
+        Each refit lacks a random 30% of the observed entries.
+        """
+        table = self._table
+        labels = np.asarray(self._clusters(axis, n_clusters))[table.orders[axis].taken]
+
+        def refit(X: np.ndarray) -> np.ndarray:
+            part = Table(X, table.standardize, table.smoothing.n_neighbors, self.sweep_.metric)
+            tree = chart_of(part, axis, *self._charts[axis].settings).tree
+            return tree.cut(min(labels.max() + 1, part.X.shape[axis]))
+
+        return self._items(axis, explain.stability(table.X, labels, refit), "stability")
+
+    row_embedding_, column_embedding_ = _twins(_embedding, property)
+    row_eigenvalues_, column_eigenvalues_ = _twins(_eigenvalues, property)
+    row_layout_, column_layout_ = _twins(_layout, property)
+    row_distances_, column_distances_ = _twins(_distances, property)
+    row_graph_, column_graph_ = _twins(_graph, property)
+    row_observed_, column_observed_ = _twins(_observed, property)
+    row_linkage_, column_linkage_ = _twins(_linkage, property)
+    row_order_, column_order_ = _twins(_order, property)
+    row_labels_, column_labels_ = _twins(_clusters, property)
+    row_clusters, column_clusters = _twins(_clusters)
+    row_profiles, column_profiles = _twins(_profiles)
+    row_drivers, column_drivers = _twins(_drivers)
+    row_neighbors, column_neighbors = _twins(_neighbors)
+    row_stability, column_stability = _twins(_stability)
+
+    @property
+    def data_(self) -> Any:
+        """X as it was given, with NaN in its gaps."""
+        self._check_fitted()
+        return self._cells(self._table.given.copy())
+
+    @property
+    def standardized_(self) -> Any:
+        """The matrix of the maps: X itself unless `standardize_` says otherwise."""
+        self._check_fitted()
+        scaling = Scaling.of(self._trusted(0), self.standardize_)
+        return self._cells(scaling.apply(self._table.given))
 
     @property
     def sweep_(self) -> Sweep:
         """The co-clustering of `standardized_` at every scale."""
-        return self.scales()
-
-    def scales(self, stop: threading.Event | None = None) -> Sweep:
-        """`sweep_`, with a stop flag: a complete matrix is swept only when first asked."""
-        check_is_fitted(self)
-        if "sweep" not in self._shared:
-            self._shared["sweep"] = self._solve(np.asarray(self.standardized_), stop=stop)
-        return self._shared["sweep"]
-
-    def hold_out(self, stop: threading.Event | None = None) -> HoldOut:
-        """How well each scale predicts held-out entries. The first call runs a separate fit."""
-        check_is_fitted(self)
-        if "hold_out" not in self._shared:
-            solve = partial(self._solve, stop=stop)
-            grid = self.scales(stop)
-            self._shared["hold_out"] = hold_out(self._X, grid, self._standardize, solve)
-        return self._shared["hold_out"]
+        self._check_fitted()
+        return self._table.sweep
 
     @property
     def filled_(self) -> Any:
-        """X in its own units, with each gap filled from the scale that `hold_out` chose.
+        """X in its own units, with its gaps filled by the blend that `hold_out` chose.
 
-        A row or column with nothing observed stays empty. If a few columns are in far larger units
-        than the rest, the fill comes from a sweep of the standardized columns, whatever
-        `standardize` is: on one common scale the small columns would get impossible values.
+        A fill stays inside its column's observed range. An empty row or column stays empty.
         """
-        check_is_fitted(self)
-        X = self._X.copy()
-        if (gaps := np.isnan(X)).any():
-            if "fill" not in self._shared:
-                self._shared["fill"] = self._estimates()[gaps]
-            X[gaps] = self._shared["fill"]
-        return self._labeled(X, 0, 1)
+        with self._working("filling"):
+            return self._around_observed(self._table.guess)
 
-    def row_clusters(self, n_clusters: int | str | None = None) -> Any:
-        """A label for each row: 0 for the largest cluster, 1 for the next, −1 for an empty row.
+    def hold_out(self, stop: threading.Event | None = None) -> Any:
+        """The `HoldOut` errors of the fill. The first call runs a separate fit."""
+        with computing(stop), self._working("holding out"):
+            result = self._table.trial.result
+        return replace(
+            result,
+            column_errors=self._items(1, result.column_errors, "error"),
+            column_baseline_errors=self._items(1, result.column_baseline_errors, "baseline error"),
+        )
 
-        A number cuts `row_linkage_` into that many, and "auto" cuts it at its widest gap. None
-        gives the rows that have fused at the scale that `hold_out` chose. Unless the table is made
-        of clear blocks, that scale is fine, and most rows are alone in it.
+    def fill_interval(self, level: float = 0.9) -> tuple[Any, Any]:
+        """Bounds, shaped like `filled_`, that held this share of the held-out values.
+
+        They are wider for noisy columns and thinly observed rows. Both equal an observed value.
         """
-        return self._clusters(0, n_clusters)
+        from .intervals import fill_interval
 
-    def column_clusters(self, n_clusters: int | str | None = None) -> Any:
-        """Like `row_clusters`, for the columns."""
-        return self._clusters(1, n_clusters)
+        with self._working("filling"):
+            low, high = fill_interval(self._table.trial, self._table.guess, level)
+        return self._around_observed(low), self._around_observed(high)
+
+    def fill(self, X: Any) -> Any:
+        """New rows with their gaps filled from the fitted table. Columns are matched by label."""
+        with self._working("filling"):
+            new, columns = self._new_rows(X)
+            guess = self._table.orders[1].restore(self._table.guess_new(new), axis=1)
+        guess[np.isnan(new).all(axis=1)] = np.nan
+        values = filled(new, guess)[:, np.argsort(columns)]
+        return labeled(values, *labels) if (labels := labels_of(X)) else values
+
+    def transform(self, X: Any, *, layout: bool = False) -> Any:
+        """Place new rows on the diffusion map, or on the layout. The fitted rows do not move.
+
+        Columns are matched by label. A row that equals a fitted row gets that row's place.
+        """
+        with self._working("placing"):
+            table, chart, (new, _) = self._table, self._charts[0], self._new_rows(X)
+            known, names = table.known(new), LAYOUT if layout else self._names
+            points = (chart.layout if layout else chart.coordinates)[known]
+            if (known < 0).any():
+                Z = table.standardized_new(new[known < 0])
+                points[known < 0] = chart.layout_of(Z) if layout else chart.coordinates_of(Z)
+        points = np.where(np.isnan(new).all(axis=1)[:, None], np.nan, points[:, : len(names)])
+        if (frame := self._output(points, names, X)) is not None:
+            return frame
+        return labeled(points, labels[0], names) if (labels := labels_of(X)) else points
 
     @property
-    def row_labels_(self) -> Any:
-        """The default `row_clusters`."""
-        return self.row_clusters()
+    def feature_names_in_(self) -> np.ndarray:
+        self._check_fitted()
+        if not self._labels or not all(isinstance(name, str) for name in self._labels[1]):
+            raise AttributeError("The columns of X were not named by strings.")
+        return np.asarray(self._labels[1], object)
 
-    @property
-    def column_labels_(self) -> Any:
-        """The default `column_clusters`."""
-        return self.column_clusters()
-
-    @property
-    def row_linkage_(self) -> np.ndarray:
-        """Ward's tree on `row_embedding_`, as a SciPy linkage with a leaf for every row."""
-        return self._linkage(0)
-
-    @property
-    def column_linkage_(self) -> np.ndarray:
-        """Like `row_linkage_`, for the columns."""
-        return self._linkage(1)
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The names of the columns that `transform` returns."""
+        self._check_fitted()
+        return np.array(self._names, object)
 
     def summary(self) -> str:
-        """A few lines on the fit, with the held-out error if `hold_out` has run."""
-        check_is_fitted(self)
-        n, p = self._X.shape
-        lines = [f"{n:,} rows × {p:,} columns, {np.isnan(self._X).mean():.0%} missing"]
-        for name, labels, share in zip(_AXES, self._labels, self._observed, strict=True):
-            if share.min() < 1:
-                least = labels[share.argmin()]
-                lines.append(f"Least observed {name}: {least} ({share.min():.0%})")
-        if result := self._shared.get("hold_out"):
-            lines.append(
-                f"Held-out error: {result.error:.3g}, against {result.baseline_error:.3g} for "
-                f"column means ({result.n_entries:,} entries)"
-            )
-        else:
-            lines.append("Held-out error: call hold_out() to measure it")
-        return "\n".join(lines)
+        """What the fit decided and where it may mislead, with the held-out error once measured."""
+        with self._working("summary"):
+            labels = self._labels or [range(n) for n in self._table.given.shape]
+            return "\n".join(summary.lines(self._table, self._charts, labels))
 
     def _repr_html_(self) -> str:
-        lines = self.summary().splitlines() if hasattr(self, "_X") else ["Not fitted"]
+        lines = self.summary().splitlines() if hasattr(self, "_table") else ["Not fitted"]
         items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
         title = f"<code>{html.escape(repr(self))}</code>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{title}<ul>{items}</ul></div>'
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/plain": repr(self), "text/html": self._repr_html_()}
-
-    def _estimates(self) -> np.ndarray:
-        if self._standardize or not advice(pd.DataFrame(self._X)):
-            U = self.sweep_.at(*self.hold_out().scale).U
-            return Scaling.of(self._X, self._standardize).undo(U)
-        scaling = Scaling.of(self._X, "columns")
-        grid = self._solve(scaling.apply(self._X))
-        return scaling.undo(grid.at(*hold_out(self._X, grid, "columns", self._solve).scale).U)
-
-    def _prepare(self, X: Any) -> None:
-        """Check X, and keep all that the later results need, safe from `set_params`."""
-        frame = as_frame(X)
-        self._X, self._labels = frame.to_numpy(), frame.axes
-        self._has_labels = isinstance(X, pd.DataFrame) or is_anndata(X)
-        check_observed(self._X)
-        observed = ~np.isnan(self._X)
-        self._observed = observed.mean(axis=1), observed.mean(axis=0)
-        check_options(self.n_neighbors, self.metric)
-        self._check_embedding()
-        self._euclidean = observed.all() and self.metric != "slides"  # which needs no sweep
-        self._standardize, self._shared = self.standardize, dict[str, Any]()
-        self._solve = partial(
-            sweep, n_neighbors=self.n_neighbors, metric=self.metric, progress=self.progress
-        )
-        Z = Scaling.of(self._X, self.standardize).apply(self._X)
-        if self.standardize and not np.nansum(np.abs(Z)):
-            raise ValueError(
-                f"Each of the {self.standardize} is constant, so standardizing leaves nothing. "
-                "Pass standardize=None."
-            )
-        self.standardized_ = self._labeled(Z, 0, 1)
-        self.row_observed_ = self._labeled(self._observed[0], 0, "observed")
-        self.column_observed_ = self._labeled(self._observed[1], 1, "observed")
-        self.n_features_in_ = frame.shape[1]
-        self._warn_of_empty_items()
-
-    def _warn_of_empty_items(self) -> None:
-        parts = []
-        for name, labels, share in zip(_AXES, self._labels, self._observed, strict=True):
-            if count := len(empty := labels[share == 0]):
-                more = f" and {count - 10:,} more" if count > 10 else ""
-                parts.append(f"{name}{'s' * (count > 1)} {', '.join(map(str, empty[:10]))}{more}")
-        if parts:
-            warnings.warn(
-                f"Nothing is observed in {', or in '.join(parts)}. "
-                "Such items get NaN coordinates and the cluster label -1.",
-                stacklevel=4,
-            )
-
-    def _check_embedding(self) -> None:
+    def _embed(self) -> None:
+        """Steps 2 and 3, on both axes."""
         check_alpha(self.alpha)
         check_bandwidth(self.bandwidth)
         check_count("n_components", self.n_components)
-        if self.n_components > (most := min(map(np.count_nonzero, self._observed)) - 1):
+        if self.n_components > (most := min(self._table.X.shape) - 1):
             raise ValueError(
                 f"n_components is {self.n_components}, but this table allows at most {most}: one "
                 "fewer than its rows or columns that hold a value."
             )
+        self._names = [f"coordinate_{i + 1}" for i in range(self.n_components)]
+        self._charts: list[Chart] = [
+            chart_of(self._table, axis, self.alpha, compare, self.bandwidth, self.n_components)
+            for axis, compare in enumerate(comparisons(self.compare))
+        ]
 
-    @computing()
-    def _embed(self, stop: threading.Event | None = None) -> None:
-        """Steps 2 and 3, on both axes."""
-        names = [f"coordinate_{i + 1}" for i in range(self.n_components)]
-        for axis, name in enumerate(_AXES):
-            if self._euclidean:
-                D = euclidean(np.moveaxis(np.asarray(self.standardized_), axis, 0))
-            else:
-                D = self.scales(stop).distances(axis, self.alpha, stop, self.progress)
-            psi = diffusion_map(D, self.n_components, self.bandwidth)
-            setattr(self, f"{name}_distances_", self._labeled(D, axis, axis))
-            setattr(self, f"{name}_embedding_", self._labeled(psi.coordinates, axis, names))
-            setattr(self, f"{name}_eigenvalues_", psi.eigenvalues)
-        self._trees: dict[int, np.ndarray] = {}
+    def _warn_of_empty_items(self) -> None:
+        parts = []
+        for axis, order in enumerate(self._table.orders):
+            if count := len(empty := np.setdiff1d(np.arange(order.size), order.taken)):
+                names = [str(self._labels[axis][i] if self._labels else i) for i in empty[:10]]
+                parts.append(f"{AXES[axis]}{'s' * (count > 1)} {summary.listed(names, count)}")
+        if parts:
+            warnings.warn(
+                f"Nothing is observed in {', or in '.join(parts)}. "
+                "Such items get NaN coordinates and the cluster label -1.",
+                stacklevel=3,
+            )
 
-    def _linkage(self, axis: int) -> np.ndarray:
-        check_is_fitted(self)
-        if axis not in self._trees:
-            embedding = self.column_embedding_ if axis else self.row_embedding_
-            self._trees[axis] = clusters.linkage(np.asarray(embedding))
-        return self._trees[axis].copy()
+    def _new_rows(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """New rows with their columns in the fitted order, and where in X each column was."""
+        new, labels, p = as_matrix(X), labels_of(X), self.n_features_in_
+        columns = np.arange(p)
+        if labels and self._labels and not labels[1].equals(self._labels[1]):
+            ours, theirs = self._labels[1], labels[1]
+            if not (ours.is_unique and theirs.is_unique):
+                raise ValueError("Column labels repeat, so they must come in the fitted order.")
+            for stray, problem in (
+                (theirs[~theirs.isin(ours)], "was not in the fitted table. Drop or rename it"),
+                (ours[~ours.isin(theirs)], "is absent. If it was not measured, add it as NaN"),
+            ):
+                if len(stray):
+                    raise ValueError(f"Column {stray[0]!r} {problem}.")
+            columns = theirs.get_indexer(ours)
+        if new.shape[1] != p:
+            raise ValueError(
+                f"X has {new.shape[1]} features, but CoManifold is expecting {p} features as input."
+            )
+        return new[:, columns], columns
 
-    def _clusters(self, axis: int, n_clusters: int | str | None) -> Any:
-        check_is_fitted(self)
-        kept = self._observed[axis] > 0
-        if n_clusters is None:
-            scale = self.sweep_.at(*self.hold_out().scale)
-            labels = clusters.by_size(scale.column_labels if axis else scale.row_labels)
-        else:
-            if n_clusters == "auto":
-                n_clusters = clusters.natural_count(self._linkage(axis), kept.sum())
-            check_count("n_clusters", n_clusters)
-            if int(n_clusters) > kept.sum():
-                raise ValueError(
-                    f"n_clusters is {n_clusters}, but only {kept.sum():,} {_AXES[axis]}s hold a "
-                    "value."
-                )
-            labels = clusters.cut(self._linkage(axis), kept, int(n_clusters))
-        return self._labeled(labels, axis, "cluster")
+    def _working(self, label: str) -> Any:
+        self._check_fitted()
+        return stage(label, self.progress)
 
-    def _labeled(self, values: np.ndarray, axis: int, columns: int | str | list[str]) -> Any:
-        """Label without copying. `columns` is an axis of X, a list, or the name of a Series."""
-        if not self._has_labels:
-            return values
-        if isinstance(columns, str):
-            return pd.Series(values, self._labels[axis], name=columns, copy=False)
-        names = self._labels[columns] if isinstance(columns, int) else columns
-        return pd.DataFrame(values, self._labels[axis], names, copy=False)
+    def _trusted(self, axis: int) -> np.ndarray:
+        """X without its absurd cells, with this axis's items as rows."""
+        X = np.where(self._table.absurd, np.nan, self._table.given)
+        return X.T if axis else X
+
+    def _axes(self) -> Any:
+        """The labels, or positions in their place."""
+        return self._labels or labeled(self._table.given, None, None).axes
+
+    def _items(self, axis: int, values: np.ndarray, names: Any) -> Any:
+        """One entry for each item, in the user's order, and labeled if X was."""
+        values = self._table.orders[axis].restore(values)
+        return labeled(values, self._labels[axis], names) if self._labels else values
+
+    def _cells(self, M: np.ndarray) -> Any:
+        return labeled(M, *self._labels) if self._labels else M
+
+    def _around_observed(self, M: np.ndarray) -> Any:
+        return self._cells(filled(self._table.given, restore(M, *self._table.orders)))

@@ -1,98 +1,122 @@
-"""Choose a scale: hide some observed entries, fit without them, and see what predicts them."""
+"""Weigh the guesses: hide some observed entries, fit without them, and see what predicts them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from scipy.optimize import nnls
 
-from ..core.multiscale import Sweep
-from .standardize import Scaling
+from ..runtime import each
+from .fill import PLACES, Guesses
+from .offsets import Means
+from .units import Scaling
 
 FOLDS = 10  # one fit holds out a tenth of the observed entries
-ENOUGH = 200  # a small table takes further tenths, until this many entries have been predicted
+ENOUGH = 400  # a small table takes further tenths, until this many entries have been predicted
 
 
 @dataclass(frozen=True, repr=False)
 class HoldOut:
-    """Root-mean-square errors on held-out entries, in standard deviations if X was standardized.
+    """Root-mean-square errors on held-out entries, each in standard deviations of its column.
 
     Attributes
     ----------
-    errors : array
-        The error of each scale (l, k) of the model's sweep.
-    baseline_error : float
-        The error of predicting each entry by the mean of its column.
+    error, baseline_error : float
+        Of the fill, and of a column's mean plus a row's mean.
+    column_errors, column_baseline_errors : (p,)
+        NaN for a column with no held-out entry.
+    weights : dict
+        The share of each guess in the fill. See `Guesses`.
+    scale : (l, k)
+        The best of the scales among the guesses.
     n_entries : int
-        How many entries were held out.
     """
 
-    errors: np.ndarray
+    error: float
     baseline_error: float
+    column_errors: Any
+    column_baseline_errors: Any
+    weights: dict[Any, float]
+    scale: tuple[int, int]
     n_entries: int
-
-    @property
-    def scale(self) -> tuple[int, int]:
-        """The (l, k) with the least error."""
-        l, k = np.unravel_index(self.errors.argmin(), self.errors.shape)
-        return int(l), int(k)
-
-    @property
-    def error(self) -> float:
-        return float(self.errors.min())
 
     def __repr__(self) -> str:
         return f"HoldOut(error={self.error:.3g}, baseline_error={self.baseline_error:.3g})"
 
 
-def hold_out(
-    X: np.ndarray, grid: Sweep, standardize: str | None, solve: Callable[[np.ndarray], Sweep]
-) -> HoldOut:
-    """Score each scale of `grid` by separate sweeps, which `solve` runs on a part of X."""
-    squares, baseline, count = np.zeros((len(grid.gamma_r), len(grid.gamma_c))), 0.0, 0
-    for held in _folds(X):
-        rest = X.copy()
-        rest[held] = np.nan
-        scaling = Scaling.of(rest, standardize)
-        Z, truth = scaling.apply(rest), scaling.apply(X)[held]
-        if len(truth) == 0 or np.nanmin(Z) == np.nanmax(Z):
-            continue
-        squares += _squared_errors(solve(Z), grid, held, truth)
-        means = scaling.apply(np.broadcast_to(Scaling.of(rest, "columns").center, X.shape))
-        baseline += np.square(means[held] - truth).sum()
-        count += len(truth)
-        if count >= ENOUGH:
-            break
-    if count == 0:  # every entry is the only one of its row or column: the finest scale is used
-        return HoldOut(squares * np.nan, np.nan, 0)
-    return HoldOut(np.sqrt(squares / count), float(np.sqrt(baseline / count)), count)
+class Trial:
+    """The held-out cells (i, j), their blended `guess`, and its `errors`, as in `HoldOut`."""
+
+    def __init__(self, whole: Guesses) -> None:
+        self.X = whole.X
+        spread = Scaling.of(self.X, "rows" if whole.by_row else "columns").spread
+        self.spread = np.broadcast_to(spread, self.X.shape)
+        self.skewed = whole.skewed
+        names = ["start", *["logs"] * bool(whole.skewed.any()), "local", "vote", *PLACES]
+
+        def predict(held: tuple) -> np.ndarray:
+            rest = self.X.copy()
+            rest[held] = np.nan
+            part = Guesses(rest, whole.standardize, whole.smoothing.n_neighbors)
+            columns = [M[held] for _, M in part.make(names)]
+            ends = (part.clipped(np.float64(end)) for end in (-np.inf, np.inf))
+            low, high = (np.broadcast_to(end, rest.shape)[held][:, None] for end in ends)
+            return np.column_stack([*columns, _baseline(part)[held]]).clip(low, high)
+
+        folds = _folds(self.X)
+        self.i, self.j = np.hstack([np.empty((2, 0), int), *folds])
+        guesses = np.vstack([np.empty((0, len(names) + 1)), *each(predict, folds)])
+        units = np.where(spread := self.spread[self.i, self.j, None], spread, 1)
+        errors = (guesses - self.X[self.i, self.j, None]) / units
+        weights = _weights(errors[:, :-1])
+        # Least squares heeds only the largest amounts. If logs suit the rest far better, they win.
+        self.relative = "logs" in names and len(errors) > 0
+        if self.relative:
+            blended, logs = np.abs(errors[:, :-1] @ weights), np.abs(errors[:, 1])
+            self.relative = bool(np.median(logs) < np.median(blended) / 2)
+        weights = np.eye(len(names))[1] if self.relative else weights
+        self.guess, self.errors = guesses[:, :-1] @ weights, errors[:, :-1] @ weights
+        best = np.square(errors[:, -1 - len(PLACES) : -1]).sum(axis=0).argmin()
+        (error, columns), (baseline, baselines) = self._rms(self.errors), self._rms(errors[:, -1])
+        shares = dict(zip(names, weights.tolist(), strict=True))
+        self.result = HoldOut(
+            error, baseline, columns, baselines, shares, PLACES[best], len(errors)
+        )
+
+    def _rms(self, errors: np.ndarray) -> tuple[float, np.ndarray]:
+        sums, counts = (np.bincount(self.j, w, self.X.shape[1]) for w in (errors**2, None))
+        with np.errstate(invalid="ignore"):
+            return float(np.sqrt(sums.sum() / counts.sum())), np.sqrt(sums / counts)
 
 
 def _folds(X: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     """Disjoint random sets of observed positions, none of which empties a row or a column."""
-    observed = ~np.isnan(X)
+    observed, folds = ~np.isnan(X), []
     order = np.random.default_rng(2019).permutation(np.flatnonzero(observed))
-    totals, folds = (observed.sum(axis=1), observed.sum(axis=0)), []
+    totals = observed.sum(axis=1), observed.sum(axis=0)
     for part in np.array_split(order, FOLDS):
         held = np.unravel_index(part, X.shape)
-        i, j = (
-            np.bincount(items)[items] < total[items]
-            for items, total in zip(held, totals, strict=True)
-        )
-        folds.append((held[0][i & j], held[1][i & j]))
+        i, j = (np.bincount(at)[at] < total[at] for at, total in zip(held, totals, strict=True))
+        folds += [(held[0][i & j], held[1][i & j])] if (i & j).any() else []
+        if sum(len(fold[0]) for fold in folds) >= ENOUGH:
+            break
     return folds
 
 
-def _squared_errors(trial: Sweep, grid: Sweep, held: tuple, truth: np.ndarray) -> np.ndarray:
-    """The error of the trial's scale that matches each scale of the grid."""
-    ls, ks = _match(trial.gamma_r, grid.gamma_r), _match(trial.gamma_c, grid.gamma_c)
-    scales = [trial.at(l, k) for l in ls for k in ks]
-    distinct = {id(scale): scale for scale in scales}
-    errors = {key: np.square(scale.U[held] - truth).sum() for key, scale in distinct.items()}
-    return np.reshape([errors[id(scale)] for scale in scales], (len(ls), len(ks)))
+def _weights(errors: np.ndarray) -> np.ndarray:
+    """The least-squares weights that are at least 0 and sum to 1, with a little ridge."""
+    m, c = errors.shape
+    gram = errors.T @ errors
+    gram += np.eye(c) * (3 * gram.diagonal().min() / max(m, 1) + 1e-9 * gram.max() + 1e-30)
+    root = np.linalg.cholesky(gram / gram.diagonal().min()).T
+    weights = nnls(np.vstack([root, np.ones(c)]), np.eye(c + 1)[-1])[0]
+    return weights / weights.sum()
 
 
-def _match(gammas: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The level with the nearest γ. Both grids end where all has fused, so their ends match."""
-    levels = np.abs(np.log(wanted[:, None] / gammas)).argmin(axis=1)
-    levels[-1] = len(gammas) - 1
-    return levels
+def _baseline(guesses: Guesses) -> np.ndarray:
+    """Each column's mean plus each row's mean."""
+    Z, rows = guesses.smoothing.X, np.zeros((len(guesses.X), 1))
+    for _ in range(2):
+        columns = Means(Z - rows).values
+        rows = Means((Z - columns).T).values[:, None]
+    return guesses.scaling.undo(columns + rows)

@@ -1,14 +1,17 @@
 """Turn what a user passes into a float matrix with NaN for gaps, or say why that fails."""
 
+import sys
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import issparse
 
-MAX_ITEMS = 25_000
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ITEMS = 200_000
 MAX_CELLS = 10_000_000
 
 
@@ -28,11 +31,54 @@ def check_count(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be a whole number, at least 1, not {value!r}.")
 
 
+def is_a(X: Any, package: str, name: str) -> bool:
+    """`isinstance` without an import: whoever holds such an object has made the import."""
+    return isinstance(X, getattr(sys.modules.get(package), name, ()))
+
+
+def labels_of(X: Any) -> Any:
+    """The row and column labels of a DataFrame or an AnnData, and None for anything else."""
+    if is_a(X, "anndata", "AnnData"):
+        return X.obs_names, X.var_names
+    return X.axes if is_a(X, "pandas", "DataFrame") else None
+
+
+def labeled(values: np.ndarray, index: Any, columns: Any) -> Any:
+    """A DataFrame, or for a vector a Series named `columns`. The values are not copied."""
+    import pandas as pd
+
+    if values.ndim == 1:
+        return pd.Series(values, index, name=columns, copy=False)
+    return pd.DataFrame(values, index, columns, copy=False)
+
+
+def positions(chosen: Any, labels: Any, kind: str) -> np.ndarray:
+    """Where a list of labels, or a boolean mask, points among the labels of an axis."""
+    if (
+        is_a(chosen, "pandas", "Series")
+        and chosen.dtype == bool
+        and not chosen.index.equals(labels)
+    ):
+        chosen = chosen.index[chosen]  # a labeled mask is matched by label
+    chosen = list(chosen)
+    if len(chosen) == len(labels) and all(isinstance(item, bool | np.bool_) for item in chosen):
+        return np.flatnonzero(chosen)
+    if strays := [label for label in chosen if label not in labels]:
+        raise ValueError(f"There is no {kind} {strays[0]!r}.")
+    return np.flatnonzero(labels.isin(chosen))
+
+
 def as_matrix(X: Any) -> np.ndarray:
     """Return a C-ordered float64 copy of X in which NaN marks every gap.
 
     NaN, None, ``pd.NA`` and a masked array's mask all mean a gap. Zero is a value.
     """
+    labels = labels_of(X)
+    if is_a(X, "anndata", "AnnData"):
+        check_size(*X.shape)
+        if X.X is None:
+            raise ValueError("This AnnData has no X. To fit a layer, pass adata.to_df(layer).")
+        X = X.X[:] if X.isbacked else X.X
     if issparse(X):
         check_size(*X.shape)
         raise ValueError(
@@ -51,20 +97,25 @@ def as_matrix(X: Any) -> np.ndarray:
     if isinstance(X, np.ma.MaskedArray):
         gap: Any = np.nan if X.dtype.kind in "biuf" else None
         X = np.where(np.ma.getmaskarray(X), gap, X.data)
-    table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X), copy=False)
-    if any(dtype.kind not in "biuf" for dtype in set(table.dtypes)):
-        table = pd.concat([_numbers(column) for _, column in table.items()], axis=1)
-    values = np.array(table.to_numpy(dtype=float, na_value=np.nan), order="C")
+    if not (isinstance(X, np.ndarray) and X.dtype.kind in "biuf"):
+        import pandas as pd
+
+        table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X), copy=False)
+        if any(dtype.kind not in "biuf" for dtype in set(table.dtypes)):
+            table = pd.concat([_numbers(column) for _, column in table.items()], axis=1)
+        X = table.to_numpy(dtype=float, na_value=np.nan)
+    values = np.array(X, float, order="C")
     if np.isinf(values).any():
         i, j = np.argwhere(np.isinf(values))[0]
+        row, column = (labels[0][i], labels[1][j]) if labels else (i, j)
         raise ValueError(
-            f"Row {table.index[i]}, column {table.columns[j]} is infinite ({values[i, j]}). "
+            f"Row {row}, column {column} is infinite ({values[i, j]}). "
             "Correct it, or make it a gap (NaN)."
         )
     return values
 
 
-def _numbers(column: pd.Series) -> pd.Series:
+def _numbers(column: "pd.Series") -> "pd.Series":
     """Convert one column to floats, naming the first entry that is not a real number."""
     if column.dtype.kind in "biuf":
         return column
@@ -113,4 +164,4 @@ def hide(X: Any, fraction: float, random_state: Any = 0) -> Any:
     values = as_matrix(X)
     order = np.random.default_rng(random_state).permutation(np.flatnonzero(~np.isnan(values)))
     values.flat[order[: round(float(fraction) * len(order))]] = np.nan
-    return pd.DataFrame(values, X.index, X.columns) if isinstance(X, pd.DataFrame) else values
+    return labeled(values, *labels) if (labels := labels_of(X)) else values

@@ -1,0 +1,127 @@
+"""The start: a low-rank guess at the gaps, from which MM sets out and the graphs are built.
+
+Y_ij = a_i · b_j + noise, by variational Bayes: alternating least squares in which each factor
+also carries its uncertainty. The priors and the noise are learned, which shrinks away the factors
+that the data do not support, so nothing needs tuning.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh
+
+from ..runtime import check_stop, each
+from .offsets import Offsets
+from .order import sample
+from .units import typical
+
+RANK, STEPS = 16, 6
+MOST_ROWS = 4000  # are enough to learn the other axis's factors
+FAR = 5  # a row or column this many times larger than its peers is scaled down
+
+
+class Factors(NamedTuple):
+    """What is known of the factors of one axis."""
+
+    mean: np.ndarray  # E a_i
+    square: np.ndarray  # E a_i a_iᵀ
+
+    @property
+    def prior(self) -> tuple[np.ndarray, np.ndarray]:
+        """The center and inverse covariance of the Gaussian that fits them all."""
+        center = self.mean.mean(axis=0)
+        return center, np.linalg.inv(self.square.mean(axis=0) - np.outer(center, center))
+
+
+class Start:
+    """`fit` is the low-rank value of every cell of Y = (X − offset) / unit."""
+
+    def __init__(self, X: np.ndarray) -> None:
+        self.offsets = Offsets(X)
+        self.offset = self.offsets.values
+        Y = X - self.offset
+        self.unit = max(typical(Y), np.nanmax(np.abs(Y)) / 1e9)
+        self.Y = Y / self.unit
+        rows, self.sizes = _sizes(self.Y)
+        tame = self.Y / rows / self.sizes
+        if len(Y) >= Y.shape[1]:
+            A, B, self.noise = _factorize(tame[sample(len(Y), MOST_ROWS)])
+        else:
+            B, A, noise = _factorize(tame.T[sample(Y.shape[1], MOST_ROWS)])
+            B = B if len(B.mean) == Y.shape[1] else _posterior(tame.T, noise, A, B.prior)
+            self.noise = np.full(Y.shape[1], noise.mean())
+        self.columns, self.prior = B, A.prior
+        learned = A.mean @ B.mean.T * self.sizes
+        self.fit = rows * (learned if len(learned) == len(Y) else self.regress(self.Y / rows))
+
+    def prepare(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The offset and Y of new rows."""
+        offset = self.offsets.of(X)
+        return offset, (X - offset) / self.unit
+
+    def regress(self, Y: np.ndarray, centered: bool = False) -> np.ndarray:
+        """The low-rank values of any rows, from their observed entries and the columns' factors."""
+        prior = self.prior[0] * (not centered), self.prior[1]
+
+        def solve(rows: np.ndarray) -> np.ndarray:
+            precision, pull = _normal_equations(rows, self.noise, self.columns, prior)
+            return np.linalg.solve(precision, pull[..., None])[..., 0]
+
+        A = np.vstack(list(each(solve, np.array_split(Y / self.sizes, 1 + len(Y) // 2000))))
+        return A @ self.columns.mean.T * self.sizes
+
+
+def _factorize(Y: np.ndarray) -> tuple[Factors, Factors, np.ndarray]:
+    """The factors of the rows and columns of a tall Y, and each column's noise variance."""
+    p, r = Y.shape[1], min(RANK, Y.shape[1])
+    zeroed, counts = np.nan_to_num(Y), (~np.isnan(Y)).sum(axis=0)
+    values, vectors = eigh(zeroed.T @ zeroed, subset_by_index=(p - r, p - 1), check_finite=False)
+    variances = np.abs(values) * p / max(counts.sum(), 1) + 1e-9
+    b = vectors * np.sqrt(variances)
+    B, noise = Factors(b, b[:, :, None] * b[:, None]), np.full(p, 0.1)
+    prior_a, prior_b = (np.zeros(r), np.eye(r)), (np.zeros(r), np.diag(p / variances))
+    for _ in range(STEPS):
+        A = _posterior(Y, noise, B, prior_a)
+        precision, pull = _normal_equations(Y.T, noise[:, None], A, prior_b)
+        B = _solved(precision, pull)
+        # The expected squared error of each column, from the same normal equations.
+        quadratic = np.einsum("jab,jab->j", precision - prior_b[1], B.square)
+        linear = np.vecdot(pull - prior_b[1] @ prior_b[0], B.mean)
+        errors = np.square(zeroed).sum(axis=0) + noise * (quadratic - 2 * linear)
+        pooled = errors.sum() / max(counts.sum(), 1)
+        noise = np.maximum((errors + 5 * pooled) / (counts + 5), 1e-6)
+        prior_a, prior_b = A.prior, B.prior
+    return A, B, noise
+
+
+def _posterior(Y: np.ndarray, noise: np.ndarray, B: Factors, prior: tuple) -> Factors:
+    """One Bayesian regression of each row's observed entries on the other axis's factors."""
+    return _solved(*_normal_equations(Y, noise, B, prior))
+
+
+def _normal_equations(Y: np.ndarray, noise: np.ndarray, B: Factors, prior: tuple) -> tuple:
+    check_stop()
+    (center, inverse), observed, r = prior, ~np.isnan(Y), B.mean.shape[1]
+    gram = (observed / noise) @ B.square.reshape(-1, r * r)
+    pull = np.where(observed, Y / noise, 0) @ B.mean
+    return gram.reshape(-1, r, r) + inverse, pull + inverse @ center
+
+
+def _solved(precision: np.ndarray, pull: np.ndarray) -> Factors:
+    covariance = np.linalg.inv(precision)
+    mean = np.einsum("iab,ib->ia", covariance, pull)
+    return Factors(mean, covariance + mean[:, :, None] * mean[:, None])
+
+
+def _sizes(Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Divisors for the rows and columns, after which Y has mean square 1 and none dwarfs the rest.
+
+    Scaling a row keeps the rank, and stops an outlier from taking over a least-squares fit.
+    """
+    squares, observed, sizes = np.nan_to_num(Y) ** 2, ~np.isnan(Y), []
+    for axis in 1, 0:
+        counts = np.maximum(observed.sum(axis, keepdims=True), 1)
+        norms = np.sqrt(squares.sum(axis, keepdims=True) / counts)
+        sizes.append(np.maximum(norms / (FAR * typical(norms)), 1))
+        squares = squares / sizes[-1] ** 2
+    return sizes[0], sizes[1] * (np.sqrt(squares.sum() / observed.sum()) or 1.0)
