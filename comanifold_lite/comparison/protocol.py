@@ -27,7 +27,7 @@ GRIDS = {
     "KNNImputer": {"n_neighbors": [2, 5, 10, 20], "weights": ["uniform", "distance"]},
     "IterativeImputer": {"rounds": [1, 3, 10]},
     "extra trees": {"leaf": [1, 4]},
-    "best scale": {"l": [0, 2, 4], "k": [0, 2, 4]},
+    "best scale": {"at": list(product([0, 2, 4], repeat=2))},
 }
 ABLATIONS = {
     "layout of the mean fill": partial(w.layout, first=mean_fill),

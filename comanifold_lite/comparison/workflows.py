@@ -61,9 +61,8 @@ def fill(X: Any, k: int, by: Any, **settings: Any) -> dict:
     return {"filled": by(Y, **settings) * scale + mean}
 
 
-def one_scale(Y: Any, l: int = 0, k: int = 0) -> np.ndarray:
-    swept = sweep(Y)
-    return swept.at(min(l, len(swept.gamma_r) - 1), min(k, len(swept.gamma_c) - 1)).filled
+def one_scale(Y: Any, at: tuple[int, int]) -> np.ndarray:
+    return sweep(Y).at(*at).filled
 
 
 def neighbors(Y: Any, **settings: Any) -> np.ndarray:
