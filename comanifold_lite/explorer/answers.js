@@ -1,18 +1,18 @@
 // The panel that says what is near one item, or what sets a group apart.
 
-// The same table as the model's `row_profiles`, for a selection that only the browser knows.
-function profile({ values, sides }, axis, mask) {
-  const p = sides[1].labels.length, sums = sides[1 - axis].labels.map(() => ({ n: [0, 0], sum: [0, 0], squares: 0 }));
-  for (let i = 0, k = 0; k < values.length; i++) for (let j = 0; j < p; j++, k++) {
-    if (Number.isNaN(values[k])) continue;
-    const each = sums[axis ? i : j], group = mask[axis ? j : i], x = values[k] - (each.origin ??= values[k]);
-    each.n[group]++, (each.sum[group] += x), (each.squares += x * x);
+// The model's `row_profiles`, for a selection that only the browser knows. Python sends the totals.
+function profile({ values, sides }, axis, chosen) {
+  const { counts, means, spreads } = sides[1 - axis], p = sides[1].labels.length;
+  const [seen, sums] = [0, 1].map(() => new Float64Array(means.length));
+  for (const i of chosen) for (let j = 0; j < means.length; j++) {
+    const x = values[axis ? j * p + i : i * p + j] - means[j];
+    if (!Number.isNaN(x)) { seen[j]++; sums[j] += x; }
   }
-  return sums.map(({ n, sum, squares, origin }, item) => {
-    const [outside, inside] = [0, 1].map((group) => origin + sum[group] / n[group]), m = Math.min(...n), all = n[0] + n[1];
-    const sd = Math.sqrt(squares / all - ((sum[0] + sum[1]) / all) ** 2);
-    return { item, inside, outside, effect: ((inside - outside) / sd) * Math.sqrt(m / (m + 3)) };
-  }).filter(({ effect }) => effect).sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+  return Array.from(means, (mean, item) => {
+    const rest = counts[item] - seen[item], m = Math.min(seen[item], rest);
+    const inside = mean + sums[item] / seen[item], outside = mean - sums[item] / rest;
+    return { item, inside, outside, effect: ((inside - outside) / spreads[item]) * Math.sqrt(m / (m + 3)) };
+  }).filter(({ effect }) => Number.isFinite(effect)).sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
 }
 
 function answer(viewer, axis) {
@@ -28,8 +28,8 @@ function answer(viewer, axis) {
     const places = Array.from({ length: k }, (_, i) => k * chosen[0] + i).filter((i) => neighbors[i] >= 0);
     return listing(labels[chosen[0]], [`nearest ${AXES[axis]}s`, "distance"], places.map((i) => line(axis, neighbors[i], short(distances[i]))));
   }
-  const lines = profile(table, axis, viewer.masks[axis]).slice(0, 12).map(({ item, inside, outside, effect }) => {
-    const row = line(1 - axis, item, short(inside), short(outside), effect.toFixed(1));
+  const lines = profile(table, axis, chosen).slice(0, 12).map(({ item, inside, outside, effect }) => {
+    const row = line(1 - axis, item, short(inside), short(outside), effect.toFixed(2));
     row.style.cssText = `--length: ${Math.min(Math.abs(effect) * 35, 100)}%; --tint: ${effect > 0 ? "#d55e0033" : "#0072b233"}`;
     return row;
   });

@@ -1,6 +1,7 @@
 """The explorer in a notebook: it fits on a worker, and lets Python read the selection."""
 
 import base64
+import copy
 import inspect
 import io
 import itertools
@@ -69,6 +70,7 @@ class Explorer(anywidget.AnyWidget):
         self.error: Exception | None = None
         self._source, self._annotations, self._reading = source, annotations, reading
         self._kept: dict[str, tuple[Any, Any]] = {}
+        self._stops: list[list[int]] = [[], []]  # of the γ sliders
         self._pieces: list[memoryview] = []
         self._opened, self._worker, self._exporter, self._run = 0, Worker(), Worker(), _this_run()
         self.set(**options)
@@ -106,6 +108,8 @@ class Explorer(anywidget.AnyWidget):
                 setattr(self, name, _NONE.get(name) if value is None else value)
             except tr.TraitError as error:
                 raise ValueError(str(error)) from None
+            if name == "search" and "picked" not in settings:
+                self.picked = [[], []]
             if name.endswith("clusters") and (color := f"{name[:-8]}color") not in settings:
                 setattr(self, color, CLUSTER)
         return self
@@ -144,7 +148,7 @@ class Explorer(anywidget.AnyWidget):
     def model(self) -> CoManifold:
         """The fit at the controls' settings, on every value, whatever `hide` is."""
         shown = self._ready("model")
-        return self._fit(self._ready("table"), 0, "whole ") if self.hide else shown
+        return copy.copy(self._fit(self._ready("table"), 0, "whole ") if self.hide else shown)
 
     def figure(self) -> Any:
         """What is on the screen, as a matplotlib figure. Its `savefig` writes PNG, PDF or SVG."""
@@ -166,18 +170,16 @@ class Explorer(anywidget.AnyWidget):
         model, view = self.set(hide=0)._ready("model"), self._view()
         if (chosen := self._chosen(0)).any():
             view["annotations"] = view["annotations"].assign(selected=chosen)
-        path = first = Path(
-            str(folder or "").strip() or self.folder.strip() or _FOLDER
-        ).expanduser()
-        for copy in itertools.count(2):
+        path = Path(str(folder or "").strip() or self.folder.strip()).expanduser()
+        path = first = path / _FOLDER if path.name in ("", "..") else path
+        for number in itertools.count(2):
             try:
                 export(model, path, **view)
                 break
             except FileExistsError:
                 if not path.exists():  # the obstacle is higher up
                     raise
-                path = first.with_name(f"{first.name}-{copy}") if first.name else first / _FOLDER
-                first = first if first.name else path
+                path = first.with_name(f"{first.name}-{number}")
         self.note = f"Exported to {path}"
         return path.absolute()
 
@@ -232,8 +234,6 @@ class Explorer(anywidget.AnyWidget):
         if name.endswith("level") and change.get("new") in self._stops[name == "column_level"]:
             return  # the browser has that scale
         self._worker.submit(self._update, name in ("source", "reading", "hide", "standardize"))
-
-    _stops: Any = (), ()
 
     def _step(self, name: str, key: Any, busy: str, make: Callable[[], Any]) -> Any:
         """A result that is made again only when its key changes."""

@@ -106,7 +106,7 @@ class Heatmap extends Surface {
     }
     for (const [i, pixel] of [...wanted, ...Array.from(at, (_, pixel) => middle(place(pixel)))]) {
       const room = span * 11 > size && !mask[i] ? 20 : 11;
-      if (at[Math.floor(pixel)] === i && named.every(([, other]) => Math.abs(other - pixel) >= room)) named.push([i, pixel]);
+      if ((pixel > 5 || mask[i]) && at[Math.floor(pixel)] === i && named.every(([, other]) => Math.abs(other - pixel) >= room)) named.push([i, pixel]);
     }
     return [at, named];
   }

@@ -16,7 +16,10 @@ const FOOTER = `<footer>
 
 function offerUpload(viewer, ask) {
   const { model, find } = viewer, [input, status, gap] = [".cx-drop input", ".cx-drop span", "[name=missing]"].map(find);
-  gap.onchange = () => viewer.set({ reading: { ...model.get("reading"), missing: gap.value || null } });
+  gap.onchange = () => { // on top of the words that earlier choices have named
+    const { missing = [], ...others } = model.get("reading"), kept = missing.filter((word) => word !== gap.last);
+    viewer.set({ reading: { ...others, missing: [...kept, (gap.last = gap.value)].filter(Boolean) } });
+  };
   async function send(file) {
     if (!file || input.disabled) return;
     input.disabled = true;

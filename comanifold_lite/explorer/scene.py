@@ -47,6 +47,9 @@ def table_part(both: list[Side], asked: Any) -> str:
             k: plots.coloring(v)._asdict() | {"texts": _texts(v)} for k, v in side.notes.items()
         }
         slider = {"levels": stops[axis], "first": firsts[axis], "gammas": gammas}
+        lines = np.ma.masked_invalid(X.T if axis else X)
+        totals = {"means": lines.mean(1).filled(np.nan), "spreads": lines.std(1).filled(np.nan)}
+        slider |= totals | {"counts": lines.count(1).astype(np.int32)}
         parts.append({"labels": side.texts, "notes": notes, "usual": side.usual, **slider})
     scales = {}
     for l, k in itertools.product(*stops):

@@ -5,7 +5,8 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
-const short = (x) => String(Math.abs(x) >= 1000 ? Math.round(x) : +x.toPrecision(3));
+const LARGE = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const short = (x) => (Math.abs(x) < 1e4 ? String(+x.toPrecision(3 + (Math.abs(x) >= 1e3))) : LARGE.format(x));
 
 class Surface {
   constructor(box, viewer) {

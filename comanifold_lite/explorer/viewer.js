@@ -97,7 +97,7 @@ class Viewer {
       return strips;
     });
     this.memo("key", [table], () => this.find(".cx-key").replaceChildren(this.legend({ palette: table.ramp, limits: table.limits }),
-      table.units ? `sd, by ${table.units}` : "", make("i", { style: `background: ${table.ramp.at(-1)}` }), "missing"));
+      table.units ? "sd" : "", make("i", { style: `background: ${table.ramp.at(-1)}` }), "missing"));
     this.heatmap.draw(table, maps, this.scale, this.chosen, ...this.strips.flat());
     this.memo("answers", [this.chosen, maps, get("facts")], () => {
       const answers = [0, 1].filter((axis) => this.chosen[axis].length).map((axis) => answer(this, axis));
