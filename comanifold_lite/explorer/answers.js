@@ -1,9 +1,11 @@
 // The panel that says what is near one item, or what sets a group apart.
 
 // The model's `row_profiles`, for a selection that only the browser knows. Python sends the totals.
-function profile({ values, sides }, axis, chosen) {
+function profile({ values, absurd, sides }, axis, chosen) {
   const { counts, means, spreads } = sides[1 - axis], p = sides[1].labels.length;
   const [seen, sums] = [0, 1].map(() => new Float64Array(means.length));
+  if (absurd.length) values = values.slice();
+  for (const cell of absurd) values[cell] = NaN;
   for (const i of chosen) for (let j = 0; j < means.length; j++) {
     const x = values[axis ? j * p + i : i * p + j] - means[j];
     if (!Number.isNaN(x)) { seen[j]++; sums[j] += x; }

@@ -21,15 +21,15 @@ from IPython import get_ipython
 from IPython.display import display
 
 from ..model.estimator import CoManifold, usual_components
-from ..model.inputs import hide
-from ..plots import matched
+from ..model.inputs import hide, positions
+from ..model.summary import AXES
 from ..runtime import computing
 from ..tables import read_table
 from ..widgets.worker import Worker, replace_earlier_run
 from . import page, scene
 from .figure import overview
 from .loading import Table, load
-from .sides import AXES, CLUSTER, FUSED, Side, sides
+from .sides import CLUSTER, FUSED, Side, sides
 
 _READING = list(inspect.signature(read_table).parameters)[1:]
 _PARAMS = "n_components", "n_neighbors", "metric", "bandwidth"
@@ -80,7 +80,7 @@ class Explorer(anywidget.AnyWidget):
         still = bool(os.environ.get("COMANIFOLD_STILLS"))
         bundle = {"text/plain": "<Explorer>"}
         if self._run and not still:  # so that `e = explore(…)` shows it too, and its progress
-            bundle = self._repr_mimebundle_()[0] | bundle
+            bundle = self._bundle()
             shown = display(bundle, raw=True, display_id=True)
         self._update(threading.Event())
         if self.table:
@@ -141,8 +141,11 @@ class Explorer(anywidget.AnyWidget):
 
     def select(self, rows: Any = (), columns: Any = ()) -> Self:
         """Select by labels, or by a boolean for each item. With no argument, select nothing."""
-        picked = map(_positions, (rows, columns), self._ready("table").data.axes, AXES)
-        return self.set(picked=list(picked), search="")
+        wanted = (each if pd.api.types.is_list_like(each) else [each] for each in (rows, columns))
+        picked = [
+            each.tolist() for each in map(positions, wanted, self._ready("table").data.axes, AXES)
+        ]
+        return self.set(picked=picked, search="")
 
     @property
     def model(self) -> CoManifold:
@@ -197,7 +200,10 @@ class Explorer(anywidget.AnyWidget):
 
     def _ipython_display_(self) -> None:
         if not self._run or self._run != _this_run():  # or else it is on show already
-            display(self._repr_mimebundle_()[0], raw=True)
+            display(self._bundle(), raw=True)
+
+    def _bundle(self) -> dict[str, Any]:
+        return (self._repr_mimebundle_() or [{}])[0] | {"text/plain": "<Explorer>"}
 
     def _ready(self, step: str) -> Any:
         self._worker.wait()
@@ -296,7 +302,7 @@ class Explorer(anywidget.AnyWidget):
         if self.hold_out:
             self._step("held out", key, "Measuring the held-out error", model.hold_out)
         hidden = [f"A random {share:.0%} of the values is hidden from the method."] * bool(share)
-        facts = [table.summary, *hidden, *model.summary().splitlines()[1:]]
+        facts = [table.summary, *hidden, *scene.facts(model)[1:]]
         return {"table": cells, "maps": maps, "facts": facts}
 
     def _heard(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
@@ -321,13 +327,3 @@ class Explorer(anywidget.AnyWidget):
 def _this_run() -> str | None:
     """What identifies the current run of a notebook's cell."""
     return getattr(get_ipython(), "parent_header", {}).get("header", {}).get("msg_id")
-
-
-def _positions(wanted: Any, labels: pd.Index, axis: str) -> list[int]:
-    items = list(wanted) if pd.api.types.is_list_like(wanted) else [wanted]
-    if items and all(isinstance(item, bool | np.bool_) for item in items):
-        mask = matched(wanted if isinstance(wanted, pd.Series) else items, labels, f"{axis}s")
-        return np.flatnonzero(mask.eq(True)).tolist()
-    if unknown := [item for item in items if item not in labels]:
-        raise ValueError(f"There is no {axis} {unknown[0]!r}.")
-    return np.flatnonzero(labels.isin(items)).tolist()

@@ -61,7 +61,9 @@ def overview(model: Any, *, coordinates: Any = None, **view: Any) -> Figure:
         frame = pd.DataFrame(points, side.labels, shown)
         color = colors[side.color].set_axis(side.labels)
         plots.embedding(frame, color, ax=ax, title=f"{side.name}s")
-        ax.scatter(*points[side.chosen].T, s=45, fc="none", ec="black", lw=0.6)
+        ax.scatter(
+            points[side.chosen, 0], points[side.chosen, 1], s=45, fc="none", ec="black", lw=0.6
+        )
         if not ax.texts and 0 < side.chosen.sum() <= _MOST_NAMED:
             plots.name_points(ax, side.labels[side.chosen], points[side.chosen])
         order = side["order_"][plots.spread(len(points), 3000)]

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from .. import tables
-from ..model.annotated import as_frame, is_anndata
-from ..model.inputs import check_size
+from ..model.inputs import as_matrix, check_size, is_a, labels_of
+from ..model.summary import AXES
 from ..plots import matched
-from .sides import AXES
 
 
 class Table(NamedTuple):
@@ -26,15 +25,14 @@ def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> 
     own: list[list[pd.DataFrame]] = [[], []]
     if isinstance(source, dict) and "row_annotations" in source:
         source, own = source["data"], [[source[f"{axis}_annotations"]] for axis in AXES]
-    elif is_anndata(source):
+    elif is_a(source, "anndata", "AnnData"):
         own = [[source.obs], [source.var]]
+    whole = source
     if isinstance(source, pd.DataFrame):
         check_size(len(source), sum(dtype.kind in "biuf" for dtype in source.dtypes))
-        numbers, text = tables.split(source)
-        data, summary = as_frame(numbers), tables.describe(source)
+        source, text = tables.split(source)
         own[0].append(text)
-    else:
-        summary = tables.describe(data := as_frame(source))
+    data = pd.DataFrame(as_matrix(source), *labels_of(source) or (), copy=False)
     notes = []
     for axis, labels, parts, given in zip(AXES, data.axes, own, annotations, strict=True):
         if given is not None:
@@ -42,4 +40,4 @@ def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> 
             parts.insert(0, pd.DataFrame(given).rename(columns={0: "annotation"}))
         parts = [pd.DataFrame(index=labels), *(part.set_axis(labels) for part in parts)]
         notes.append(pd.concat(parts, axis=1))
-    return Table(data, notes, summary)
+    return Table(data, notes, tables.describe(whole if isinstance(whole, pd.DataFrame) else data))

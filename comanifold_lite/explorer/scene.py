@@ -23,6 +23,10 @@ def source(*names: str) -> str:
     return "\n".join([f"const MARKUP = `{markup}`;", *scripts])
 
 
+def facts(model: Any) -> list[str]:
+    return [line for line in model.summary().splitlines() if "hold_out()" not in line]
+
+
 def levels(model: Any, asked: Any) -> tuple[list[list[int]], list[int]]:
     """For each axis, the levels that its γ slider stops at, and the one that it starts at."""
     most = int(np.clip(np.sqrt(_SMOOTHED_CELLS / np.size(model.data_)), 2, 8))
@@ -39,15 +43,16 @@ def levels(model: Any, asked: Any) -> tuple[list[list[int]], list[int]]:
 def table_part(both: list[Side], asked: Any) -> str:
     """What does not depend on α: the values, the labels, the annotations and some scales."""
     model, parts = both[0].model, []
-    X, sweep = np.asarray(model.data_, float), model.sweep_
-    style, (stops, firsts) = plots.color_scale(model.standardized_), levels(model, asked)
+    X, Z, sweep = np.asarray(model.data_), np.asarray(model.standardized_), model.sweep_
+    trusted = np.ma.masked_invalid(model._trusted(0))  # profiles leave out absurd cells
+    style, (stops, firsts) = plots.color_scale(Z), levels(model, asked)
     limits = [float(style["vmin"]), float(style["vmax"])]
     for axis, (side, gammas) in enumerate(zip(both, (sweep.gamma_r, sweep.gamma_c), strict=True)):
         notes = {
             k: plots.coloring(v)._asdict() | {"texts": _texts(v)} for k, v in side.notes.items()
         }
         slider = {"levels": stops[axis], "first": firsts[axis], "gammas": gammas}
-        lines = np.ma.masked_invalid(X.T if axis else X)
+        lines = trusted.T if axis else trusted
         totals = {"means": lines.mean(1).filled(np.nan), "spreads": lines.std(1).filled(np.nan)}
         slider |= totals | {"counts": lines.count(1).astype(np.int32)}
         parts.append({"labels": side.texts, "notes": notes, "usual": side.usual, **slider})
@@ -56,9 +61,10 @@ def table_part(both: list[Side], asked: Any) -> str:
         scale = sweep.at(l, k)
         fused = [plots.coloring(side.fused(scale))._asdict() for side in both]
         scales[f"{l},{k}"] = {"shades": shades(scale.U, *limits), "fused": fused}
-    colors = {"shades": shades(model.standardized_, *limits), "limits": limits}
+    colors = {"shades": shades(Z, *limits), "limits": limits}
     colors |= {"ramp": ramp(style["cmap"]), "units": model.standardize_}
-    return _packed({"values": X, "sides": parts, "scales": scales, **colors})
+    absurd = np.flatnonzero(trusted.mask & ~np.isnan(X)).astype(np.int32)
+    return _packed({"values": X, "absurd": absurd, "sides": parts, "scales": scales, **colors})
 
 
 def maps_part(*views: list[Side]) -> str:

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..model.clusters import by_size
+from ..model.summary import AXES
 from ..plots import PALETTE, matched
 
-AXES = "row", "column"
 CLUSTER, FUSED, OBSERVED = "cluster", "fused at γ", "share observed"
 
 
@@ -16,11 +17,12 @@ class Side:
 
     def __init__(self, model: Any, axis: int, annotations: Any, count: Any) -> None:
         self.model, self.name, self.count = model, AXES[axis], count
-        self.labels = pd.DataFrame(model.data_, copy=False).axes[axis]
+        observed = getattr(model, f"{self.name}_observed_")
+        self.labels = pd.Series(observed).index
         self.texts = [str(label) for label in self.labels]
-        self.notes = {OBSERVED: pd.Series(self["observed_"], name=OBSERVED)}
+        self.notes = {OBSERVED: pd.Series(np.asarray(observed), name=OBSERVED)}
         if annotations is not None:
-            labels = self.labels if isinstance(model.data_, pd.DataFrame) else len(self.labels)
+            labels = self.labels if isinstance(observed, pd.Series) else len(self.labels)
             for label, values in pd.DataFrame(matched(annotations, labels)).items():
                 name = str(label)
                 while name in (CLUSTER, FUSED, *self.notes):
@@ -38,17 +40,19 @@ class Side:
 
     def possible(self, count: Any) -> Any:
         """A number of clusters, lowered to that of the items that hold a value."""
-        return count if count in ("auto", None) else min(count, np.count_nonzero(self["observed_"]))
+        return (
+            count if count in ("auto", None) else min(count, np.count_nonzero(self.notes[OBSERVED]))
+        )
 
     def clusters(self, count: Any) -> pd.Series:
-        labels = np.asarray(getattr(self.model, f"{self.name}_clusters")(self.possible(count)))
-        return pd.Series(pd.Categorical.from_codes(labels, range(labels.max() + 1)), name=CLUSTER)
+        return _groups(getattr(self.model, f"{self.name}_clusters")(self.possible(count)), CLUSTER)
 
     def fused(self, scale: Any) -> pd.Series:
-        """The groups of one scale, numbered from the largest."""
-        labels = pd.Series(getattr(scale, f"{self.name}_labels"))
-        groups = labels[labels >= 0].value_counts().index
-        return pd.Series(pd.Categorical(groups.get_indexer(labels)), name=FUSED).where(labels >= 0)
+        return _groups(by_size(getattr(scale, f"{self.name}_labels")), FUSED)
+
+
+def _groups(labels: Any, name: str) -> pd.Series:
+    return pd.Series(pd.Categorical.from_codes(labels, pd.RangeIndex(labels.max() + 1)), name=name)
 
 
 def sides(

@@ -14,6 +14,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 from scipy.cluster import hierarchy
 
+from ..model.clusters import _turned
 from ..model.inputs import as_matrix
 from .colors import GAP_COLOR, PALETTE, color_scale, coloring, explain
 from .labels import matched, name_points, shorten
@@ -258,20 +259,8 @@ def leaf_order(distances: ArrayLike) -> np.ndarray:
         return np.arange(len(D))
     kept = np.flatnonzero(placed)
     pairs = np.concatenate([D[i, kept[place + 1 :]] for place, i in enumerate(kept)])
-    leaves = tree_order(hierarchy.linkage(pairs, "ward"), kept)
+    leaves = hierarchy.leaves_list(_turned(hierarchy.linkage(pairs, "ward"), kept))
     return np.concatenate([kept[leaves], np.flatnonzero(~placed)])
-
-
-def tree_order(linkage: np.ndarray, coordinate: np.ndarray) -> np.ndarray:
-    """The leaves of a tree, with each fork turned so that `coordinate` rises. NaN goes last."""
-    tree = linkage.copy()
-    branches = [(x, 1) for x in np.where(np.isnan(coordinate), np.inf, coordinate).tolist()]
-    for fork in tree:  # each branch is its mean coordinate and its size
-        (a, m), (b, n) = branches[int(fork[0])], branches[int(fork[1])]
-        if a > b:
-            fork[:2] = fork[1], fork[0]
-        branches.append(((a * m + b * n) / (m + n), m + n))
-    return hierarchy.leaves_list(tree)
 
 
 def _axes(ax: Axes | None, projection: str | None = None) -> Axes:
