@@ -5,6 +5,7 @@
   python start.py embed FILE ...   embed the rows and columns of a table
   python start.py lessons DIR ...  write student copies of the notebooks
   python start.py study ...        rerun the comparison of methods
+  python start.py nbgrader ...     hand out and grade the lessons (see docs/teaching.md)
 
 Only the first run installs anything. If it is interrupted, run it again.
 """
@@ -58,18 +59,22 @@ def main(argv: list[str]) -> int:
         print(__doc__)
         return 0
     command = argv[0] if argv and not argv[0].startswith("-") else None
-    if command not in (None, "test", *COMMANDS):
-        sys.exit(f"start.py has no command {command!r}. Choose from test, {', '.join(COMMANDS)}.")
+    known = "test", *COMMANDS, "nbgrader"
+    if command not in (None, *known):
+        sys.exit(f"start.py has no command {command!r}. Choose from {', '.join(known)}.")
 
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), *os.get_exec_path()])
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # our kernel, even if the user has their own
-    set_up(".[test,lint]" if command == "test" else ".")
+    set_up({"test": ".[test,lint]", "nbgrader": ".[grading]"}.get(command or "", "."))
     if command in COMMANDS:
         return hand_over([*KIT, *argv])
+    if command == "nbgrader":
+        return hand_over(["-P", "-m", *argv])
     os.chdir(ROOT)
     if command == "test":
+        os.environ["COMANIFOLD_STILLS"] = "1"  # demos display as they do in the masters
         return hand_over(["-m", "pytest", *NBVAL, *argv[1:]])
-    run([*KIT, "lessons", str(LESSONS)], f"Could not write the lessons into {LESSONS}.")
+    run([*KIT, "lessons", "--update", str(LESSONS)], f"Could not write the lessons into {LESSONS}.")
     say("Starting JupyterLab. Press Ctrl-C twice to stop it.")
     return hand_over(["-m", "jupyterlab", *lab_options(), *argv])
 
@@ -87,7 +92,8 @@ def set_up(target: str) -> None:
         installed.touch()
         stamp("installed.", [project]).touch()  # any target includes the plain one
 
-    compiled = stamp("compiled", [project, *sorted(ROOT.glob("comanifold_lite/core/*.py"))])
+    kernels = [*ROOT.glob("comanifold_lite/core/*.py"), *ROOT.glob("comanifold_lite/model/*.py")]
+    compiled = stamp("compiled", [project, *sorted(kernels)])
     if not compiled.exists():
         say("Compiling the solvers. This happens once.")
         run(["-c", WARM_UP], f"The solvers did not compile. Delete {VENV} and try again.")

@@ -7,7 +7,7 @@ from datetime import datetime
 import nbformat
 from nbclient import NotebookClient
 
-from comanifold_lite.course.copies import masters
+from comanifold_lite.course.answers import masters
 
 from .timing import Row
 

@@ -3,6 +3,9 @@
 import contextlib
 import functools
 import io
+import tempfile
+import zipfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import matplotlib
@@ -16,6 +19,13 @@ def read_master(name):
     return nbformat.read(resources.NOTEBOOKS / f"{name}.ipynb", as_version=4)
 
 
+def released(kind, name):
+    """A notebook as version 0.1.0 left it with a student, "blank" or "solved"."""
+    with zipfile.ZipFile(Path(__file__).with_name("lessons-0.1.0.zip")) as archive:
+        (file,) = (file for file in archive.namelist() if file.startswith(f"{kind}/{name}"))
+        return nbformat.reads(archive.read(file).decode(), as_version=4)
+
+
 def is_demo(cell):
     return cell.cell_type == "code" and (
         "cl.widgets." in cell.source or "cl.explore(" in cell.source
@@ -27,7 +37,11 @@ def run_lesson(name):
     """A lesson's variables after all its cells but the demos, and its markdown as `prose`."""
     matplotlib.use("agg")
     cells, variables = read_master(name).cells, {"display": print}
-    with contextlib.redirect_stdout(io.StringIO()):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.chdir(folder),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
         for cell in cells:
             if cell.cell_type == "code" and not is_demo(cell):
                 exec(cell.source, variables)

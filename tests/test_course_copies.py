@@ -1,25 +1,39 @@
-"""Student copies, and grading with nbgrader itself."""
-
-import subprocess
-import sys
+"""Student copies: what they hold, and how they are kept up to date."""
 
 import nbformat
-import pandas as pd
+import pytest
+from course_support import released
 
 from comanifold_lite import cli
-from comanifold_lite.course.copies import masters
+from comanifold_lite.course import copies
+from comanifold_lite.course.answers import masters
+
+LESSON = "01_biclustering.ipynb"
 
 
-def test_copies_hold_no_solution_or_output(tmp_path):
+def update(folder, capsys):
+    capsys.readouterr()
+    assert cli.main(["lessons", "--update", str(folder)]) == 0
+    return capsys.readouterr().out.splitlines()
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_copies_hold_no_answer_or_output_and_graded_cells_cannot_be_deleted(tmp_path):
     assert cli.main(["lessons", str(tmp_path)]) == 0
-    assert len(masters()) == 9
+    assert len(masters()) == 11
     for path in masters():
         master, copy = (nbformat.read(file, 4) for file in (path, tmp_path / path.name))
         for before, after in zip(master.cells, copy.cells, strict=True):
-            assert not after.get("outputs")
             given, _, solution = before.source.partition("    ### BEGIN SOLUTION")
             stub = "    # YOUR CODE HERE\n    raise NotImplementedError()" if solution else ""
-            assert after.source == given + stub
+            written = before.source.startswith("**Model answer.**")
+            assert after.source == ("YOUR ANSWER HERE" if written else given + stub)
+            assert not after.get("outputs")
+            assert after.metadata.get("deletable", True) == ("nbgrader" not in before.metadata)
+            assert after.metadata.get("editable", True) == ("course.check(" not in after.source)
 
 
 def test_a_students_file_is_never_replaced(tmp_path):
@@ -29,24 +43,47 @@ def test_a_students_file_is_never_replaced(tmp_path):
     assert nbformat.read(tmp_path / masters()[2].name, 4) == nbformat.read(masters()[2], 4)
 
 
-def test_nbgrader_gives_a_solved_copy_full_marks_and_a_blank_one_none(tmp_path):
-    def nbgrader(*arguments):
-        done = subprocess.run(
-            [sys.executable, "-m", "nbgrader", *arguments], cwd=tmp_path, capture_output=True
-        )
-        assert done.returncode == 0, done.stderr.decode()
+def test_unedited_copies_of_the_first_release_are_renewed_even_if_they_were_run(tmp_path, capsys):
+    (old := tmp_path / "old").mkdir()
+    for path in masters()[:9]:
+        notebook = released("blank", path.name)
+        notebook.cells[1].outputs = [nbformat.v4.new_output("stream", text="it ran")]
+        notebook.cells.append(nbformat.v4.new_code_cell())
+        nbformat.write(notebook, old / path.name)
+    assert len(update(old, capsys)) == 9
+    assert update(tmp_path / "new", capsys) == []
+    assert contents(old) == contents(tmp_path / "new")
 
-    for place, options in [
-        ("source", ["--solutions"]),
-        ("submitted/solved", ["--solutions"]),
-        ("submitted/blank", []),
-    ]:
-        cli.main(["lessons", str(tmp_path / place / "course"), *options])
-    (tmp_path / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'comanifold'")
-    nbgrader("generate_assignment", "course")
-    assert not any("BEGIN SOLUTION" in p.read_text() for p in tmp_path.glob("release/course/*"))
-    nbgrader("autograde", "course")
-    nbgrader("export")
-    grades = pd.read_csv(tmp_path / "grades.csv", index_col="student_id")
-    assert grades.loc["solved", "score"] == grades.loc["solved", "max_score"] >= 22
-    assert grades.loc["blank", "score"] == 0
+
+@pytest.mark.parametrize("work", [nbformat.writes(released("solved", LESSON)), "{", ""], ids=len)
+def test_an_edited_copy_stays_with_the_new_version_beside_it(work, tmp_path, capsys):
+    (tmp_path / LESSON).write_text(work, encoding="utf-8")
+    (line,) = update(tmp_path, capsys)
+    assert line == f"{LESSON} holds your work. Its new version is 01_biclustering.new.ipynb."
+    assert (tmp_path / LESSON).read_text(encoding="utf-8") == work
+    beside = nbformat.read(tmp_path / "01_biclustering.new.ipynb", 4)
+    assert beside == copies.student_copy(nbformat.read(masters()[1], 4))
+    before = contents(tmp_path)
+    assert update(tmp_path, capsys) == [] and contents(tmp_path) == before
+
+
+def test_work_survives_any_number_of_new_versions(tmp_path, capsys, monkeypatch):
+    def revise(path, text):
+        notebook = nbformat.read(path, 4)
+        notebook.cells[0].source += text
+        nbformat.write(notebook, path)
+
+    nbformat.write(nbformat.read(masters()[1], 4), master := tmp_path / LESSON)
+    monkeypatch.setattr(copies, "masters", lambda: [master])
+    update(folder := tmp_path / "mine", capsys)
+    revise(master, " v2")
+    assert update(folder, capsys) == [f"{LESSON} had no edits, and is now the new version."]
+    revise(folder / LESSON, " mine")
+    assert update(folder, capsys) == []
+    revise(master, " v3")
+    update(folder, capsys)
+    revise(folder / "01_biclustering.new.ipynb", " mine too")
+    revise(master, " v4")
+    update(folder, capsys)
+    texts = [nbformat.read(path, 4).cells[0].source for path in sorted(folder.iterdir())]
+    assert [text.partition(" v2 ")[2] for text in texts] == ["mine", "v3 mine too", "v3 v4"]

@@ -1,12 +1,14 @@
 """Try a student's function on several inputs, and say what is wrong without giving the answer."""
 
+import ast
 import copy
 import inspect
+import io
 import pkgutil
 import textwrap
-import traceback
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import redirect_stderr
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -15,9 +17,9 @@ from typing import Any
 import numpy as np
 
 from . import exercises
-
-Function = Callable[..., Any]
-_MOST_SHOWN = 16  # entries of an array that a message spells out
+from .answers import Function, edited, namespace
+from .slips import explain, slips, syntax
+from .values import close, difference, parts, same, spell
 
 
 class CheckFailed(AssertionError):
@@ -29,50 +31,48 @@ class CheckFailed(AssertionError):
 
 @dataclass(frozen=True)
 class Exercise:
-    """What a function should compute, and the usual ways of getting it wrong.
+    """How to try the function of this name in a master, and the usual ways of getting it wrong.
 
     Parameters
     ----------
-    solution : function
-        Returns a number, an array or a tuple of them. Messages use its parameters' names.
     cases : function of a random generator
-        Yields tuples of arguments. Make the first small enough to work by hand: it gets shown.
-    mistakes : {hint: function}
-        A hint is given to whoever computes what its function computes.
+        Yields tuples of arguments. The first that fails is shown whole, so put small ones first.
     success : str
         A sentence to follow the success line.
+    mistakes : {edit: hint}
+        An edit turns the answer into a wrong one (see `answers.edited`). Its hint goes to whoever
+        computes the same on every input, so it must be true of any code that does.
     canonical : function, optional
         Removes from a result what the exercise leaves open, such as an eigenvector's sign.
     tolerance : float
         The error allowed, relative to each entry and to the typical entry.
     """
 
-    solution: Function
     cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
-    mistakes: Mapping[str, Function]
-    success: str = ""
-    canonical: Function | None = None
+    success: str
+    mistakes: Mapping[str, str]
+    canonical: Function = np.asarray
     tolerance: float = 1e-6
 
-    def agree(self, a: Any, b: Any) -> bool:
-        """Whether two results are numbers of one shape with the same values."""
-        if (shape := _shape(a)) is None or shape != _shape(b):
-            return False
-        if self.canonical is not None:
-            a, b = self.canonical(a), self.canonical(b)
-        pairs = zip(_parts(a), _parts(b), strict=True)
-        return all(_close(x, y, self.tolerance) for x, y in pairs)
+    def agree(self, result: Any, like: Any) -> bool:
+        """Whether two results hold the same numbers."""
+        a, b = (map(self.canonical, parts(value, like) or []) for value in (result, like))
+        verdicts = [close(x, y, self.tolerance) for x, y in zip(a, b, strict=False)]
+        return bool(verdicts) and all(verdicts)
 
 
 @cache
 def catalog() -> dict[str, Exercise]:
     """Every exercise of the course, by name."""
-    found: dict[str, Exercise] = {}
-    for file in pkgutil.iter_modules(exercises.__path__):
-        for name, item in vars(import_module(f"{exercises.__name__}.{file.name}")).items():
-            if isinstance(item, Exercise) and found.setdefault(name, item) is not item:
-                raise ValueError(f"Two exercises are called {name}. Rename that in {file.name}.py.")
-    return found
+    files = pkgutil.iter_modules(exercises.__path__)
+    modules = (vars(import_module(f"{exercises.__name__}.{file.name}")) for file in files)
+    return {name: item for m in modules for name, item in m.items() if isinstance(item, Exercise)}
+
+
+def exercise_named(name: str) -> Exercise:
+    if name not in catalog():
+        raise ValueError(f"There is no exercise {name!r}. There are: {', '.join(catalog())}.")
+    return catalog()[name]
 
 
 def check(name: str, function: Function) -> None:
@@ -83,25 +83,60 @@ def check(name: str, function: Function) -> None:
     CheckFailed
         With a hint, if it is not right.
     """
-    if name not in catalog():
-        raise ValueError(f"There is no exercise {name!r}. There are: {', '.join(catalog())}.")
+    exercise = exercise_named(name)
     if not callable(function):
         raise CheckFailed(f"✗ {name}: pass the function itself, with no brackets after its name.")
-    exercise = catalog()[name]
-    cases = list(exercise.cases(np.random.default_rng(0)))
-    # nbgrader scores a cell zero if it warns, and a right answer may well divide 0 by 0.
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        problem = _diagnose(exercise, function, cases)
-    if problem:
-        raise CheckFailed(f"✗ {name}: {problem}")
-    print(f"✓ {name} is right on all {len(cases)} inputs. {exercise.success}".strip())
+    # A numba loop runs as plain Python first, where a bad index is an error and not a crash.
+    for version in dict.fromkeys([getattr(function, "py_func", function), function]):
+        if not passes(name, version):
+            with np.errstate(all="ignore"):
+                raise CheckFailed(f"✗ {name}: {_diagnose(name, version)}")
+    print(f"✓ {name} is right on all {len(_cases(name))} inputs. {exercise.success}")
 
 
-def _diagnose(exercise: Exercise, function: Function, cases: list[tuple[Any, ...]]) -> str | None:
-    """The most useful thing to say about `function`, or None if it is right."""
-    names = list(inspect.signature(exercise.solution).parameters)
-    given = copy.deepcopy(cases)
-    results = [_attempt(function, case) for case in given]
+def passes(name: str, function: Function) -> bool:
+    results, spoiled = _run(name, function)
+    return not spoiled and all(map(catalog()[name].agree, results, _answers(name)))
+
+
+def _cases(name: str) -> list[tuple[Any, ...]]:
+    return copy.deepcopy(list(catalog()[name].cases(np.random.default_rng(0))))
+
+
+@cache
+def _answers(name: str) -> list[Any]:
+    return _run(name, namespace()[name])[0]
+
+
+def _parameters(name: str) -> list[str]:
+    return list(inspect.signature(namespace()[name]).parameters)
+
+
+def _run(name: str, function: Function) -> tuple[list[Any], list[str]]:
+    """The result or the error on each input, and the names of the arguments written into."""
+    results, spoiled = [], []
+    for case, before in zip(_cases(name), _cases(name), strict=True):
+        # nbgrader scores a cell zero for any stderr, and a right answer may well divide 0 by 0.
+        with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+            try:
+                results.append(function(*case))
+            except Exception as error:
+                results.append(error)
+        for parameter, new, old in zip(_parameters(name), case, before, strict=False):
+            if parts(old, old) and not same(new, old):
+                spoiled.append(parameter)
+    return results, spoiled
+
+
+def _diagnose(name: str, function: Function, *callers: str) -> str:
+    """The most useful thing to say about a function that does not pass."""
+    used = {node.id for node in syntax(function) if isinstance(node, ast.Name)}
+    for other in sorted(used & catalog().keys() - {name, *callers}):
+        helper = getattr(function, "__globals__", {}).get(other)
+        if callable(helper) and not passes(other, helper := getattr(helper, "py_func", helper)):
+            problem = _diagnose(other, helper, name, *callers)
+            return f"it calls {other}, which must be mended first.\n\n✗ {other}: {problem}"
+    results, spoiled = _run(name, function)
     if any(isinstance(result, NotImplementedError) for result in results):
         return (
             "not written yet. Put your code in place of `raise NotImplementedError()`,\n"
@@ -109,109 +144,41 @@ def _diagnose(exercise: Exercise, function: Function, cases: list[tuple[Any, ...
         )
     if all(result is None for result in results):
         return "your function returns None. Does it end with a `return`?"
-    for before, after in zip(cases, given, strict=True):
-        for name, old, new in zip(names, before, after, strict=False):
-            if _shape(old) is not None and not all(map(_identical, _parts(old), _parts(new))):
-                return (
-                    f"your function changed its argument {name}, and so the caller's data.\n"
-                    f"Work on a copy: `{name}[...] = ` and `{name} -= ` both write in place."
-                )
-    answers = [exercise.solution(*case) for case in copy.deepcopy(cases)]
-    wrong = [i for i, answer in enumerate(answers) if not exercise.agree(results[i], answer)]
-    if not wrong:
-        return None
-    first = wrong[0]
-    hint = _recognize(exercise, cases, results, wrong)
-    if hint is None and len({repr(r) for r in results}) == 1 and _shape(results[0]) is not None:
-        hint = "Every input gives the same result. Do you use the arguments, or other variables?"
-    shown = [_show(name, value) for name, value in zip(names, cases[first], strict=False)]
-    if not isinstance(results[first], Exception):
-        shown += [_show("yours", results[first]), _show("expected", answers[first])]
-    hint = textwrap.fill(hint, 90) if hint else _symptom(results[first], answers[first])
+    if spoiled:
+        return (
+            f"your function changed its argument {spoiled[0]}, and so the caller's data.\n"
+            f"Work on a copy: `{spoiled[0]}[...] = ` and `{spoiled[0]} -= ` both write in place."
+        )
+    case, result, answer = next(
+        trial
+        for trial in zip(_cases(name), results, _answers(name), strict=True)
+        if not catalog()[name].agree(*trial[1:])
+    )
+    hint = textwrap.fill(next(_hints(name, function, results), ""), 90)
+    shown = [spell(*argument) for argument in zip(_parameters(name), case, strict=False)]
+    if isinstance(result, Exception):
+        hint = f"{hint}\n{explain(result, function, catalog())}".strip()
+    else:
+        hint = hint or difference(result, answer)
+        shown += [spell("yours", result), spell("expected", answer)]
     return f"not yet.\n{hint}\n\nIt went wrong on this input:\n" + "\n".join(shown)
 
 
-def _recognize(
-    exercise: Exercise, cases: list[tuple[Any, ...]], results: list[Any], wrong: list[int]
-) -> str | None:
-    """The hint of the mistake that gives these results, on the inputs where both give any."""
-    best, most = None, 0
-    for hint, mistake in exercise.mistakes.items():
-        theirs = [_attempt(mistake, case) for case in copy.deepcopy(cases)]
-        if isinstance(results[0], Exception) and list(map(repr, results)) == list(
-            map(repr, theirs)
-        ):
-            return hint
-        both = [i for i, r in enumerate(results) if None not in (_shape(r), _shape(theirs[i]))]
-        explained = len(set(both) & set(wrong))
-        if explained > most and all(exercise.agree(results[i], theirs[i]) for i in both):
-            best, most = hint, explained
-    return best
+def _hints(name: str, function: Function, results: list[Any]) -> Iterator[str]:
+    """What is known to be true of the function, with the most telling first."""
+    yield from slips(function)
+    exercise, failed = catalog()[name], all(isinstance(r, Exception) for r in results)
 
+    def alike(mine: Any, theirs: Any) -> bool:
+        if not isinstance(theirs, Exception):
+            return exercise.agree(mine, theirs)
+        return repr(mine) == repr(theirs) if failed else type(mine) is type(theirs)
 
-def _symptom(result: Any, answer: Any) -> str:
-    """How a result that matches no known mistake differs from the answer."""
-    if isinstance(result, Exception):
-        frames = traceback.extract_tb(result.__traceback__)[1:2]
-        where = "".join(f"\nat line {frame.lineno}: {frame.line}" for frame in frames)
-        return f"Your function raised {type(result).__name__}: {result}{where}"
-    if _shape(result) != _shape(answer):
-        return f"Your function returns {_kind(result)}, but should return {_kind(answer)}."
-    yours, right = (np.concatenate([p.ravel() for p in _parts(r)]) for r in (result, answer))
-    known = np.isfinite(right)
-    if not np.isfinite(yours[known]).all():
-        return "Your result holds NaN or infinity. Did a gap, or a division by zero, get into it?"
-    if _close(yours, -right, 1e-6):
-        return "Your result has the right size but the opposite sign."
-    return "The kind of result is right, but not its value. Work through a small input by hand."
-
-
-def _attempt(function: Function, arguments: tuple[Any, ...]) -> Any:
-    try:
-        return function(*arguments)
-    except Exception as error:
-        return error
-
-
-def _parts(value: Any) -> list[np.ndarray]:
-    parts = value if isinstance(value, tuple) else [value]
-    return [np.ma.filled(np.ma.asarray(part, dtype=float), np.nan) for part in parts]
-
-
-def _shape(value: Any) -> list[tuple[int, ...]] | None:
-    """The shape of each part, or None for what is not made of real numbers."""
-    try:
-        parts = value if isinstance(value, tuple) else [value]
-        arrays = [np.asarray(part) for part in parts]
-    except ValueError:
-        return None
-    return [a.shape for a in arrays] if all(a.dtype.kind in "biuf" for a in arrays) else None
-
-
-def _close(a: np.ndarray, b: np.ndarray, tolerance: float) -> bool:
-    sizes = np.abs(b[np.isfinite(b) & (b != 0)])
-    floor = max(tolerance * np.median(sizes) if sizes.size else 0, 1e-12)
-    return np.allclose(a, b, rtol=tolerance, atol=floor, equal_nan=True)
-
-
-def _identical(a: np.ndarray, b: np.ndarray) -> bool:
-    return np.array_equal(a, b, equal_nan=True)
-
-
-def _kind(value: Any) -> str:
-    if isinstance(value, tuple):
-        return f"a tuple of {len(value)} ({', '.join(map(_kind, value))})"
-    if _shape(value) is None:
-        return f"something that is not real numbers ({type(value).__name__})"
-    return f"an array of shape {np.shape(value)}" if np.ndim(value) else "one number"
-
-
-def _show(name: str, value: Any) -> str:
-    start = f"  {name} = "
-    if isinstance(value, tuple):
-        return "\n".join(_show(f"{name}[{i}]", part) for i, part in enumerate(value))
-    if _shape(value) is None:
-        return start + textwrap.shorten(getattr(value, "__name__", None) or repr(value), 70)
-    if np.size(value) > _MOST_SHOWN:
-        return start + _kind(value)
-    return start + np.array2string(np.asarray(value), precision=4, separator=", ", prefix=start)
+    for edit, hint in exercise.mistakes.items():
+        if all(map(alike, results, _run(name, edited(name, edit))[0])):
+            yield hint
+    for parameter, given in zip(_parameters(name), zip(*_cases(name), strict=True), strict=False):
+        if all(map(same, results, given)):
+            yield f"Your function returns the values of {parameter}, unchanged."
+    if all(same(result, results[0]) for result in results):
+        yield "Your function returns the same thing, whatever its arguments are."

@@ -6,6 +6,7 @@ python -m comanifold_lite.course.refresh [NOTEBOOK ...]
 import argparse
 import base64
 import io
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -18,7 +19,8 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from ..datasets import resources
-from .copies import masters
+from .answers import masters
+from .copies import save
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _METADATA = {
@@ -34,13 +36,11 @@ def refresh(path: Path) -> None:
         client = NotebookClient(
             notebook, kernel_name="python3", force_raise_errors=True, coalesce_streams=True
         )
-        client.execute(cwd=folder)
+        client.execute(cwd=folder, env=os.environ | {"COMANIFOLD_STILLS": "1"})
     tidy(notebook)
     if found := list(faults(notebook)):
         raise ValueError("\n".join(found))
-    draft = path.with_suffix(".draft")
-    nbformat.write(notebook, draft)
-    draft.replace(path)
+    save(notebook, path)
 
 
 def tidy(notebook: NotebookNode) -> None:

@@ -1,125 +1,68 @@
 """Lesson 03: the fusion penalty, its effect on two rows, and a lower bound."""
 
-from collections.abc import Iterator
-from itertools import combinations
-
 import numpy as np
 
 from ..checks import Exercise
-
-Array = np.ndarray
-
-
-def random_edges(rng: np.random.Generator, n: int) -> Array:
-    return rng.permutation(list(combinations(range(n), 2)))[:n]
+from . import Cases, Random, numbers, some_edges, some_weights
 
 
-def differences(U: Array, edges: Array) -> Array:
-    return U[edges[:, 0]] - U[edges[:, 1]]
-
-
-def lengths(U: Array, edges: Array) -> Array:
-    return np.linalg.norm(differences(U, edges), axis=1)
-
-
-def _graphs(rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
-    U = np.array([[0.0, 0.0], [3.0, 4.0], [3.0, 2.0]])
-    yield U, np.array([[0, 1], [1, 2]]), np.array([1.0, 10.0])
+def graphs(rng: Random) -> Cases:
+    yield np.array([[0.0, 0], [3, 4], [3, 2]]), np.array([[0, 1], [1, 2]]), np.array([1.0, 10])
     for n, p in (5, 5), (4, 7), (6, 3):
-        yield rng.normal(size=(n, p)), random_edges(rng, n), rng.uniform(0.5, 2, n)
+        yield numbers(rng, n, p), some_edges(rng, n), some_weights(rng, n)
 
 
-def _pairs(rng: np.random.Generator) -> Iterator[tuple[Array, Array, float]]:
-    yield np.array([0.0, 0.0]), np.array([6.0, 8.0]), 1.0
-    for w in 0.0, 0.2, 0.7, 50.0:
-        yield rng.normal(size=4), rng.normal(size=4), w
-    yield np.zeros(2), np.array([3.0, 0.0]), 2.0
+def _pairs(rng: Random) -> Cases:
+    """The rows meet at w = distance / 2, so w comes close to that from both sides, at any size."""
+    for size in 1, 0.01, 10:
+        for w in 1, 0, 4.9, 5, 5.1, 8, 50:
+            yield np.zeros(2), size * np.array([6.0, 8.0]), float(size * w)
+    for w in 0.2, 0.7, 50.0:
+        yield numbers(rng, 4), numbers(rng, 4), w
 
 
-def _moved(x: Array, y: Array, step: float | np.floating) -> tuple[Array, Array]:
-    move = step * (y - x) / np.linalg.norm(y - x)
-    return x + move, y - move
-
-
-def _duals(rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
+def _duals(rng: Random) -> Cases:
     yield np.array([[4.0, 1.0], [0.0, 1.0]]), np.array([[0, 1]]), np.array([[1.0, 0.0]])
-    for X, edges, _ in _graphs(rng):
-        yield X, edges, rng.normal(0, 0.3, (len(edges), X.shape[1]))
-
-
-def _bound(X: Array, edges: Array, duals: Array, first: int = -1, second: int = 1) -> float:
-    U = X.copy()
-    np.add.at(U, edges[:, 0], first * duals)
-    np.add.at(U, edges[:, 1], second * duals)
-    return (np.sum(X**2) - np.sum(U**2)) / 2
-
-
-def _last_edge_wins(X: Array, edges: Array, duals: Array) -> float:
-    U = X.copy()
-    U[edges[:, 0]] -= duals
-    U[edges[:, 1]] += duals
-    return (np.sum(X**2) - np.sum(U**2)) / 2
+    for X, edges, _ in graphs(rng):
+        yield X, edges, numbers(rng, len(edges), X.shape[1])
 
 
 fusion_penalty = Exercise(
-    solution=lambda U, edges, weights: weights @ lengths(U, edges),
-    cases=_graphs,
-    mistakes={
-        "You square the norm. A squared norm is smooth at zero, and never fuses anything.": (
-            lambda U, edges, w: w @ lengths(U, edges) ** 2
-        ),
-        "The weights are missing.": lambda U, edges, w: lengths(U, edges).sum(),
-        "Wrong axis: each edge needs one norm, taken across the columns.": (
-            lambda U, edges, w: w @ np.linalg.norm(differences(U, edges), axis=0)
-        ),
-        "That is one norm of all the differences together. Each edge needs its own.": (
-            lambda U, edges, w: w.sum() * np.linalg.norm(differences(U, edges))
-        ),
-        "You add absolute values, which would fuse single entries. Whole rows need the 2-norm.": (
-            lambda U, edges, w: w @ np.abs(differences(U, edges)).sum(axis=1)
-        ),
+    graphs,
+    "For the columns, pass U.T and the column edges.",
+    {
+        "@ lengths → @ lengths**2": "You square the norm. A squared norm never fuses anything.",
+        "weights @ lengths → lengths.sum()": "The weights are missing.",
+        "axis=1 → axis=0": "Wrong axis: each edge needs one norm, taken across the columns.",
+        "axis=1) → axis=None) + 0 * weights": "That is one norm of all the edges. Each needs one.",
+        "axis=1 → 1, axis=1": "Absolute values would fuse single entries. Rows need the 2-norm.",
     },
-    success="For the columns, pass U.T and the column edges.",
 )
 
 fuse_pair = Exercise(
-    solution=lambda x, y, w: _moved(x, y, min(w, float(np.linalg.norm(x - y)) / 2)),
-    cases=_pairs,
-    mistakes={
-        "Right for small w. For large w your rows run past each other. Where do they meet?": _moved,
-        "Your rows stop too late. Both of them move, so how far does each go before they meet?": (
-            lambda x, y, w: _moved(x, y, min(w, np.linalg.norm(x - y)))
+    _pairs,
+    "Rows that stay apart still move by w each: that is shrinkage bias.",
+    {
+        "min(w, distance / 2) → w": "For large w your rows pass each other. Where do they meet?",
+        "distance / 2 → distance": "Your rows stop too late. Both move, so how far does each go?",
+        "min(w, distance / 2) → (w if w < distance else distance / 2)": (
+            "Your rows pass each other before they jump to the middle. How far does each go?"
         ),
-        "Your rows jump to the middle too late, after passing each other. How far does each "
-        "travel before they meet?": lambda x, y, w: _moved(
-            x, y, w if w < np.linalg.norm(x - y) else np.linalg.norm(x - y) / 2
-        ),
-        "Your rows move apart. The penalty rewards a smaller difference.": (
-            lambda x, y, w: _moved(x, y, -min(w, np.linalg.norm(x - y) / 2))
-        ),
-        "Your step grows with the distance. The gradient of a norm is a unit vector.": (
-            lambda x, y, w: _moved(x, y, min(w, 0.5) * np.linalg.norm(x - y))
-        ),
-        "Each row moves only half as far as it should. Differentiate in u alone.": (
-            lambda x, y, w: _moved(x, y, min(w, np.linalg.norm(x - y)) / 2)
-        ),
+        "min( → -min(": "Your rows move apart. The penalty rewards a smaller difference.",
+        "w = w * np.linalg.norm(x - y)": "Your step grows with the distance. Use a unit vector.",
+        "w = w / 2": "Each row moves only half as far as it should. Differentiate in u alone.",
     },
-    success="Rows that stay apart still move by w each: that is shrinkage bias.",
 )
 
 lower_bound = Exercise(
-    solution=lambda X, edges, duals: _bound(X, edges, duals),
-    cases=_duals,
-    mistakes={
-        "The signs are swapped: λ leaves the first row of its edge, and joins the second.": (
-            lambda X, edges, duals: _bound(X, edges, duals, 1, -1)
+    _duals,
+    "Any λ's with ‖λ‖ ≤ w give a number that the optimum cannot go below.",
+    {
+        "duals = -duals": "The signs are swapped: λ leaves row k, and joins row l.",
+        "U[l] += dual → pass": "Only one end of each edge moves.",
+        "zip(edges, duals, strict=True) → [(edges.T, duals)]": (
+            "A row with several edges gets only one λ: `U[rows] -= ...` does not add up repeats."
         ),
-        "Only one end of each edge moves.": lambda X, edges, duals: _bound(X, edges, duals, -1, 0),
-        "A row with several edges gets only one λ. `U[rows] -= ...` does not add up repeats: "
-        "loop over the edges.": _last_edge_wins,
-        "Yours is twice too large. Look at the front of each term.": (
-            lambda X, edges, duals: 2 * _bound(X, edges, duals)
-        ),
+        "/ 2 → / 1": "Yours is twice too large. Look at the front of each term.",
     },
-    success="Any λ's with ‖λ‖ ≤ w give a number that the optimum cannot go below.",
 )

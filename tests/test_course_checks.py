@@ -1,0 +1,197 @@
+"""Checks refuse what is wrong, accept what is right, and give only true hints."""
+
+import linecache
+import textwrap
+
+import nbformat
+import numba
+import numpy as np
+import pytest
+import right_forms
+from course_support import read_master, released
+from mutants import mutants
+
+import comanifold_lite as cl
+from comanifold_lite.course import CheckFailed, check, recall
+from comanifold_lite.course.answers import definitions, edited, namespace
+from comanifold_lite.course.checks import catalog, passes
+from comanifold_lite.course.copies import student_copy
+
+# The mutants that are still right answers, by a piece of the changed line.
+STILL_RIGHT = {
+    "a length does not depend on the sign": [
+        *["X - X[:, None]", "filled - filled[:, None]", "norm(x - y)", "(y - x)[~", "(U - X) ** 2"],
+        *["guesses - X", "[edges[:, 1]] - U[edges[:, 0]]", "[edges[:, 1]] - M[edges[:, 0]]"],
+        "X[groups[b]].mean(axis=0) - X[groups[a]]",
+    ],
+    "the same test, on what can occur": [
+        *["len(groups) != k", "distances != 0", "k <= 0", "_groups <= 1", "len(nearest) != 0"],
+        *["len(differences) <= 0", "isnan(x + y)", "isnan(y - x)", "strict=False"],
+    ],
+    "the mean of nothing is NaN too": ["len(differences) < 0", "len(differences) == -1"],
+    "every cost is divided alike": ["np.mean(shift ** 2)"],
+    "an item is not in its other list": ["[:, 0:k + 1]"],
+    "A is symmetric": ["degrees = A.sum(axis=0)"],
+    "more is computed than is used": ["full_matrices=True", "range(29)", "range(31)"],
+    "it stops at an exact tie, or at a residual of 1e-10": [
+        *["gaps[-1] < tol", "rho <= 1e-20", "rho < 2e-20", "rho < 5e-21"]
+    ],
+}
+MISTAKES = [(name, edit) for name, exercise in catalog().items() for edit in exercise.mistakes]
+
+
+def cell(source, names=None):
+    """Run code as a notebook does, so that its lines can be looked up. Returns the variables."""
+    source, file = textwrap.dedent(source), f"<cell {hash(source)}>"
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+    names = {"np": np, "cl": cl} if names is None else names
+    exec(compile(source, file, "exec"), names)
+    return names
+
+
+def refusal(name, function):
+    with pytest.raises(CheckFailed) as failure:
+        check(name, function)
+    return " ".join(str(failure.value).split())
+
+
+@pytest.mark.parametrize("name", catalog())
+def test_every_mutant_that_is_wrong_is_refused(name):
+    pieces = [piece for group in STILL_RIGHT.values() for piece in group]
+    verdicts = [(line, passes(name, function)) for line, function in mutants(name)]
+    assert sum(not passed for _, passed in verdicts) >= 3
+    assert [line for line, ok in verdicts if ok and not any(p in line for p in pieces)] == []
+
+
+@pytest.mark.parametrize("rule", ["w >= distance / 3", "w > 1", "w > 4", "w > 0.51 * distance"])
+def test_rows_must_fuse_exactly_when_they_meet(rule):
+    edit = f"min(w, distance / 2) → (distance / 2 if {rule} else w)"
+    assert "not yet" in refusal("fuse_pair", edited("fuse_pair", edit))
+
+
+@pytest.mark.parametrize("name", catalog())
+def test_another_right_form_is_accepted(name, capsys):
+    assert check(name, getattr(right_forms, name)) is None
+    out, err = capsys.readouterr()
+    assert out.startswith(f"✓ {name}") and not err
+
+
+@pytest.mark.parametrize("name", [f"0{i}" for i in range(1, 9)])
+def test_the_answers_of_the_first_release_still_pass(name, capsys):
+    cells, names = released("solved", name).cells, None
+    for each in [cells[1], *(each for each in cells if "nbgrader" in each.metadata)]:
+        names = cell(each.source, names)
+    assert capsys.readouterr().out.count("✓") == sum("BEGIN SOLUTION" in c.source for c in cells)
+
+
+@pytest.mark.parametrize(("name", "edit"), MISTAKES)
+def test_each_mistake_draws_its_own_hint(name, edit):
+    assert catalog()[name].mistakes[edit] in refusal(name, edited(name, edit))
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "hint"),
+    [
+        (
+            "block_means",
+            """
+            def block_means(X, r, c):
+                U = X.copy()
+                for a in set(r):
+                    for b in set(c):
+                        U[r == a][:, c == b] = X[r == a][:, c == b].mean()
+                return U""",
+            "You assign to `U[r == a][:, c == b]`",
+        ),
+        (
+            "fill_from",
+            """
+            def fill_from(X, U):
+                np.where(np.isnan(X), U, X)
+                return X""",
+            "`np.where` makes a new array, and you do not keep it",
+        ),
+        (
+            "fill_from",
+            "def fill_from(X, U): return np.where(X == np.nan, U, X)",
+            "`X == np.nan` finds no gap",
+        ),
+        (
+            "fusion_penalty",
+            """
+            def fusion_penalty(U, edges, weights):
+                total = 0
+                for (k, l), w in zip(edges, weights):
+                    total += w * np.linalg.norm(U[k] - U[l])
+                    return total""",
+            "`return total` is inside the loop",
+        ),
+        (
+            "transition",
+            "def transition(A): return np.linalg.inv(np.diag(A.sum(axis=1))) * A",
+            "The matrix product is `@`",
+        ),
+        ("transition", "def transition(A): return A", "returns the values of A, unchanged"),
+        ("transition", "def transition(A): A /= A.sum(1)[:, None]; return A", "changed its arg"),
+        ("transition", "def transition(A): return 3 * A / A.sum(1)[:, None]", "are 3 times the"),
+        ("transition", "def transition(A): return 'P'", "not real numbers (str)"),
+        ("transition", "def transition(A): A.sum()", "returns None"),
+        ("fuse_pair", "def fuse_pair(x, y, w): return x + w", "should return a tuple of 2"),
+        ("fuse_pair", "def fuse_pair(x): return x", "TypeError"),
+    ],
+)
+def test_a_hint_says_what_the_code_does(name, code, hint):
+    assert hint in refusal(name, cell(code)[name])
+
+
+def test_a_right_pipeline_is_not_blamed_for_an_earlier_exercise():
+    names = cell(definitions()["pipeline"][1], dict(namespace()))
+    for body in "raise NotImplementedError()", "return np.exp(-distances / sigma)":
+        cell(f"def gaussian_affinity(distances, sigma): {body}", names)
+        message = refusal("pipeline", names["pipeline"])
+        assert message.startswith("✗ pipeline: it calls gaussian_affinity, which must be mended")
+
+
+def test_a_pasted_function_that_lacks_its_helper_is_told_where_and_what_to_do():
+    names = cell(definitions()["pipeline"][1])
+    cell("def multiscale_metric(X, scales, alpha):\n    return fill_from(X, scales[0][2])", names)
+    message = refusal("pipeline", names["pipeline"])
+    assert "in multiscale_metric, at line 2: return fill_from(" in message
+    assert 'fill_from = cl.course.recall("fill_from")' in message
+
+
+def test_a_bad_index_in_a_compiled_loop_is_an_error_and_not_a_crash():
+    loop = cell("def f(U, edges, s):\n    V = U.copy()\n    V[10**9, 0] = 1\n    return V")["f"]
+    assert "IndexError" in refusal("spring_forces", numba.njit(loop))
+
+
+@pytest.mark.parametrize("name", catalog())
+def test_the_failing_input_is_shown_whole(name):
+    shown = refusal(name, lambda *arguments: "wrong").partition("on this input:")[2]
+    first = next(iter(catalog()[name].cases(np.random.default_rng(0))))
+    for array in (argument for argument in first if isinstance(argument, np.ndarray)):
+        assert "".join(np.array2string(array, 100, 4, True, ",").split()) in shown.replace(" ", "")
+    assert "..." not in shown and " at 0x" not in shown
+
+
+def test_recall_prefers_a_students_own_answer_if_it_passes(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    theirs = namespace()["multiscale_metric"]
+    assert recall("multiscale_metric") is theirs
+    notebook = student_copy(read_master("05_multiscale_metric"))
+    nbformat.write(notebook, "05_multiscale_metric.ipynb")
+    assert recall("multiscale_metric") is theirs
+    assert capsys.readouterr().out.count("Using the course's") == 2
+
+    notebook.cells += map(
+        nbformat.v4.new_code_cell,
+        [
+            "%time this is not Python",
+            "open('ran', 'w')\ndef fill(X, U): return np.where(X == X, X, U)",
+            "def multiscale_metric(X, scales, a):\n"
+            "    return sum((r * c)**a * squareform(pdist(fill(X, U))) for r, c, U in scales)",
+        ],
+    )
+    nbformat.write(notebook, "05_multiscale_metric.ipynb")
+    assert "squareform" in recall("multiscale_metric").__globals__
+    assert "Using your" in capsys.readouterr().out and not (tmp_path / "ran").exists()
