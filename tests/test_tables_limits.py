@@ -7,16 +7,19 @@ import sys
 
 import numpy as np
 import pytest
+from openpyxl import Workbook
 
 from comanifold_lite import read_table
+from comanifold_lite.model.inputs import MAX_ITEMS
 
 CAPPED = """
 import resource, sys
 from comanifold_lite import read_table
+from comanifold_lite.model.inputs import MAX_ITEMS
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 300 * 2**20,) * 2)
 try:
-    read_table(sys.argv[1], long=sys.argv[2:] or None)
+    print(read_table(sys.argv[1], long=sys.argv[2:] or None).shape)
 except ValueError as error:
     print(error)
 """
@@ -43,7 +46,9 @@ def test_wide_file_is_not_loaded_whole(tmp_path):
     assert "limit" in read_capped(path).stdout
 
 
-@pytest.mark.parametrize("line", [b"1.5,2,3\n", b"1.5," * 60_000 + b"1\n", b"1.5 2 3\r"], ids=len)
+@pytest.mark.parametrize(
+    "line", [b"1.5,2,3\n", b"1.5," * 3 * MAX_ITEMS + b"1\n", b"1.5 2 3\r"], ids=len
+)
 def test_reading_stops_early(line):
     stream = io.BytesIO(line * (30_000_000 // len(line)))
     with pytest.raises(ValueError, match="limit"):
@@ -52,9 +57,37 @@ def test_reading_stops_early(line):
 
 
 def test_the_limit_itself():
-    assert read_table(b"a,b,c\n" + b"1.5,2,3\n" * 25_000).shape == (25_000, 3)
-    with pytest.raises(ValueError, match="25,001"):
-        read_table(b"a,b,c\n" + b"1.5,2,3\n" * 25_001)
+    assert read_table(b"a,b,c\n" + b"1.5,2,3\n" * MAX_ITEMS).shape == (MAX_ITEMS, 3)
+    with pytest.raises(ValueError, match=f"{MAX_ITEMS + 1:,}"):
+        read_table(b"a,b,c\n" + b"1.5,2,3\n" * (MAX_ITEMS + 1))
+
+
+@pytest.mark.parametrize("n", [MAX_ITEMS + 10, 2 * MAX_ITEMS])
+def test_a_long_table_past_the_limit_is_told_how_it_would_fit(n):
+    lines = (f"{k // 50},{k % 50},{k % 5}.5,{10**9 + k}\n" for k in range(n))
+    data = f"userId,movieId,rating,timestamp\n{''.join(lines)}".encode()
+    with pytest.raises(ValueError, match="--long userId movieId rating") as caught:
+        read_table(data)
+    assert read_table(data, **caught.value.choices[0]).count().sum() == n
+
+
+@linux
+def test_a_stray_cell_far_from_a_sheets_table_costs_nothing(tmp_path):
+    book = Workbook()
+    for row in [["a", "b", "c"]] + [[1.5, 2, 3]] * 3_000:
+        book.active.append(row)
+    book.active["XFD1"] = " "
+    book.save(path := tmp_path / "stray.xlsx")
+    assert read_capped(path).stdout == "(3000, 3)\n"
+
+
+def test_an_accent_after_megabytes_of_ascii():
+    data = b"id,x\n" + (b"a" * 200 + b",1.5\n") * 11_000
+    for encoding in "utf-8", "cp1252":
+        assert read_table(data + "é,2".encode(encoding)).index[-1] == "é"
+    assert set(read_table(("id,x\n" + ("表" * 100 + ",1\n") * 5_000).encode()).index) == {
+        "表" * 100
+    }
 
 
 def test_padding_does_not_count():

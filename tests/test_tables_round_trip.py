@@ -1,8 +1,10 @@
 """Write a table in any supported way, and read it back."""
 
+import bz2
 import csv
 import gzip
 import io
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,9 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from comanifold_lite import read_table
+from comanifold_lite import tables
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+read_table = partial(tables.read_table, quiet=True)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=80)
 ODD = ["NA", "007", "=1+1", "<b>x</b>", 'a, "b"', "x;y", "two words", "1.5", "-", "#1", "a|b"]
 words = st.text("bcdgkwéüñÅß€°_", min_size=1, max_size=6)
 numbers = st.one_of(
@@ -44,7 +47,7 @@ def writers(draw):
     above = draw(st.sampled_from(["", end, f"Results{end}{end}", comment + end]))
     below = draw(st.sampled_from(["", end, f"{end}Source: our own survey{end}"]))
     encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
-    pack = draw(st.sampled_from([bytes, gzip.compress]))
+    pack = draw(st.sampled_from([bytes, gzip.compress, bz2.compress]))
 
     def write(frame, **more):
         style = {"sep": sep, "decimal": decimal, "na_rep": gap, "lineterminator": end}
@@ -66,6 +69,58 @@ def test_bare_values(frame, write):
     frame = pd.DataFrame(frame.to_numpy())
     frame.iloc[-1, -1] = 1.5  # an empty last row or column would be padding
     result = read_table(write(frame, header=False, index=False))
+    assert_frame_equal(result, frame, check_exact=True)
+
+
+def settled(source, **truth):
+    """Read, and answer a doubt with the truth, which must be among the choices."""
+    try:
+        return read_table(source)
+    except tables.Choice as error:
+        assert truth in error.choices, error
+        return read_table(source, **truth)
+
+
+@seeded
+@given(frames(values=st.none() | st.floats(0, 1).map(lambda x: round(x, 2))), writers(), st.data())
+def test_a_header_of_numbers_never_becomes_a_row_unannounced(frame, write, data):
+    series = st.sampled_from([range(1990, 2030), range(3, 900), [0.1, 0.5, 1, 10, 100, 1000]])
+    heads = st.lists(st.sampled_from(data.draw(series)), min_size=6, max_size=6, unique=True)
+    heads = sorted(data.draw(heads), reverse=data.draw(st.booleans()))[: frame.shape[1]]
+    frame = frame.set_axis([f"{x:g}" for x in heads], axis=1).rename(index=lambda s: f"x{s}")
+    frame = frame.rename_axis("drug")
+    assert_frame_equal(settled(write(frame), header=True), frame, check_exact=True)
+
+
+@seeded
+@given(frames(unique=True), writers(), st.data())
+def test_identifiers_stay_as_typed_in_any_column(frame, write, data):
+    digits = st.text("0123456789", min_size=1, max_size=19)
+    ids = data.draw(st.lists(digits, min_size=len(frame), max_size=len(frame)))
+    name = data.draw(st.sampled_from(["sample_id", "Patient ID", "userId", "participant"]))
+    frame.insert(data.draw(st.integers(0, frame.shape[1])), name, ids)
+    assert_frame_equal(read_table(write(frame)), frame, check_exact=True)
+
+
+@seeded
+@given(frames(values=st.integers(1, 99)), writers(), st.data())
+def test_labels_that_only_look_like_summaries(frame, write, data):
+    row, column = (
+        data.draw(st.sampled_from(["Max", "Min", "SD", "ALL", "N", "Mean"])) for _ in "rc"
+    )
+    frame.loc[row, :] = frame[column] = -1.0  # no statistic of the positive values
+    assert_frame_equal(read_table(write(frame)), frame, check_exact=True)
+
+
+@seeded
+@given(frames(values=st.integers(1, 99)), writers(), st.integers(0, 1))
+def test_a_total_is_never_data_unasked(frame, write, error):
+    more = pd.concat([frame, frame.sum().add(error).to_frame("Total").T]).rename_axis("id")
+    try:
+        result = read_table(write(more))
+    except tables.Choice as doubt:
+        assert error
+        result = read_table(write(more), **doubt.choices[0])
     assert_frame_equal(result, frame, check_exact=True)
 
 

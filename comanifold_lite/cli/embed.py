@@ -5,7 +5,7 @@ import sys
 import warnings
 from pathlib import Path
 
-from .. import tables
+from . import reading
 
 HELP = "embed the rows and columns of a table with gaps"
 
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="N",
             help="a number, 'auto' (the default), or 'fused' for the fusion at the held-out scale",
         )
-    tables.add_arguments(parser)
+    reading.add_arguments(parser)
 
 
 def _clusters(text: str) -> int | str | None:
@@ -38,6 +38,7 @@ def _clusters(text: str) -> int | str | None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from .. import tables
     from ..model.estimator import CoManifold, usual_components
     from ..model.standardize import advice
     from ..tables import results
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     folder, source = results.check_folder(args.out, args.overwrite), Path(args.file).expanduser()
     if source.resolve() in [(folder / name).resolve() for name in results.FILES]:
         raise ValueError(f"The results would replace {source} itself. Name another folder.")
-    table = tables.read_table(source, **tables.options_from(args))
+    table = tables.read_table(source, **reading.options_from(args), quiet=True)
     print(f"Read {tables.describe(table)}.", flush=True)
     X, annotations = tables.split(table)
     model = CoManifold(

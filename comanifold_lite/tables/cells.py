@@ -1,13 +1,13 @@
-"""What one cell means: a gap, a number or a word."""
+"""What a cell means: a gap, a number, a word or the heading of an identifier."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from datetime import datetime, time
 from functools import lru_cache
-
-from .options import spell
+from typing import Any
 
 GAPS = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "missing"}
@@ -15,19 +15,27 @@ GAPS = frozenset(
 )
 _CONSTANTS = {"true": "1", "false": "0", "inf": "inf", "infinity": "inf", "∞": "inf"}
 _PLAIN = str.maketrans("−–－＋．，’\xa0\u202f\u2009", "---+.,'   ")
-_SIMPLE = re.compile(r"-?\d+\.?\d*")
 _DRESSED = re.compile(
     r"(?P<open>\()?(?P<sign>[-+]?) ?(?P<before>[$€£¥₹]?) ?(?P<inner>-?)"
-    r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.,])?)(?P<power>e[-+]?\d+)?"
+    r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.,])?)(?:e(?P<power>[-+]?\d{1,4}))?"
     r" ?(?P<after>[%$€£¥₹]?)(?P<behind>-?)(?(open)\))"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}")
 _MISTYPED = str.maketrans("OolI", "0011", "<>≤≥~*")
+is_identifier = re.compile(
+    r"(?i:(.*[\W_])?(id|identifier|uuid)|id[\W_].*|index|key|code|label|no\.|nr\.?|#|unnamed: 0"
+    r"|rownames|__index_level_0__|(row|user|item|sample|subject|patient|participant|gene|respondent)(id)?)"
+    r"|.*[a-z]I[Dd]"
+).fullmatch
 
 
-def clean(cell: str) -> str:
-    """Remove what cannot be seen: outer spaces, and the two ways to store an accent."""
-    return unicodedata.normalize("NFC", cell.strip())
+def as_text(cell: Any) -> str:
+    """The cell as it was typed, less what cannot be seen: outer spaces, how accents are stored."""
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", cell.strip())
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    return "" if cell is None or cell != cell else str(cell).removesuffix(".0")
 
 
 def is_gap(cell: str) -> bool:
@@ -37,8 +45,6 @@ def is_gap(cell: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def parse(cell: str, decimal: str, groups: str = ".,' ") -> tuple[float, str] | None:
     """Return the value and its unit sign, or None if the cell is no number in this notation."""
-    if decimal == "." and _SIMPLE.fullmatch(cell):
-        return float(cell), ""
     text = cell.strip().lower().translate(_PLAIN)
     if (word := text.lstrip("+-")) in _CONSTANTS:
         return float(("-" if text[0] == "-" else "") + _CONSTANTS[word]), ""
@@ -51,21 +57,18 @@ def parse(cell: str, decimal: str, groups: str = ".,' ") -> tuple[float, str] | 
     unit = match["before"] + match["after"]
     if not (whole + fraction).isdecimal() or len(signs) > 1 or len(unit) > 1:
         return None
-    power = match["power"] or ""
-    if unit == "%":
-        power = f"e{int(power[1:] or 0) - 2}"
-    value = float(f"{whole}.{fraction}{power}")
+    value = float(f"{whole}.{fraction}e{int(match['power'] or 0) - 2 * (unit == '%')}")
     return (-value if signs in ("-", "(") else value), unit
 
 
-def number(cell: str) -> float | None:
+def number(cell: str) -> float:
     """The cell's value with either decimal mark: for judging layout, never for the result."""
     found = parse(cell, ".") or parse(cell, ",")
-    return found[0] if found else None
+    return found[0] if found else math.nan
 
 
 def is_number(cell: str) -> bool:
-    return number(cell) is not None
+    return not math.isnan(number(cell))
 
 
 def is_word(cell: str) -> bool:
@@ -74,9 +77,8 @@ def is_word(cell: str) -> bool:
 
 def is_near_number(cell: str) -> bool:
     """Spot ``1O.5``, ``<0.5`` and ``#DIV/0!``, which betray a column of numbers."""
-    if re.fullmatch(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|#+)", cell.strip()):
-        return True
-    return bool(re.search(r"\d[.,]|[.,]\d", cell)) and is_number(cell.translate(_MISTYPED))
+    mistyped = re.search(r"\d[.,]|[.,]\d", cell) and is_number(cell.translate(_MISTYPED))
+    return bool(mistyped or re.fullmatch(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|#+)", cell))
 
 
 def is_text(cells: Iterable[str]) -> bool:
@@ -84,50 +86,3 @@ def is_text(cells: Iterable[str]) -> bool:
     counts = {cell: n for cell, n in Counter(cells).items() if not is_gap(cell)}
     words = [n for cell, n in counts.items() if not (is_number(cell) or is_near_number(cell))]
     return 2 * len(words) > len(counts) and 2 * sum(words) > sum(counts.values())
-
-
-@dataclass(frozen=True)
-class Notation:
-    """How a file writes numbers. A mark is None while nothing has shown what it is."""
-
-    decimal: str | None = None
-    thousands: str | None = None
-
-    @classmethod
-    def given(cls, decimal: str | None, thousands: str | None) -> "Notation":
-        if decimal not in (None, ".", ","):
-            raise ValueError(f"{spell('decimal')} takes '.' or ',', not {decimal!r}.")
-        if thousands not in (None, "", ".", ",", "'", " ") or (decimal and decimal == thousands):
-            raise ValueError(
-                f"{spell('thousands')} takes a point, comma, apostrophe or space that is not "
-                f"the decimal mark, not {thousands!r}."
-            )
-        other = {".": ",", ",": "."}
-        decimal = decimal or other.get(thousands or "")
-        return cls(decimal, other.get(decimal or "") if thousands is None else thousands)
-
-    def learn(self, cells: Iterable[str]) -> "Notation":
-        """Fill in the unknown marks from cells that can be read in one way only."""
-        if self.decimal and self.thousands is not None:
-            return self
-        votes: dict[str, list[str]] = {".": [], ",": []}
-        for cell in cells:
-            marks = [mark for mark in ".," if parse(cell, mark)]
-            if len(marks) == 1:
-                votes[marks[0]].append(cell)
-        if not any(votes.values()):
-            return self
-        decimal = self.decimal or max(votes, key=lambda mark: len(votes[mark]))
-        other = "," if decimal == "." else "."
-        grouped = self.thousands is None and any(other in cell for cell in votes[decimal])
-        return Notation(decimal, other if grouped else self.thousands)
-
-    def read(self, cell: str) -> tuple[float, str] | None:
-        groups = "' " + (self.thousands or "") if self.thousands != "" else ""
-        return parse(cell, self.decimal or ".", groups)
-
-
-def reads_two_ways(cell: str) -> bool:
-    """``1,234`` and ``1.234`` are each about one, or about a thousand."""
-    point, comma = parse(cell, "."), parse(cell, ",")
-    return point is not None and comma is not None and point != comma

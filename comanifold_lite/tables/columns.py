@@ -1,108 +1,108 @@
-"""Decide what each column is: the labels, text, or numbers."""
+"""The body of a table by columns: which are text, and the others as floats."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import chain
+import re
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .cells import Notation, clean, is_gap, is_number, is_text, is_word, number, reads_two_ways
-from .layout import increases, is_identifier
-from .options import preview, spell
+from .cells import as_text, is_gap, is_identifier, is_number, is_text, is_word, number, parse
+from .layout import Layout
+from .lines import GLANCE
+from .options import Choice, listed, locate, mention, preview
+
+_is_plain = re.compile(r"(?!0\d+$|\d{16,}$)[-+.,e\d]*").fullmatch
+_OTHER: dict[Any, str] = {".": ",", ",": "."}
 
 
-def as_text(column: np.ndarray) -> np.ndarray:
-    codes, cells = pd.factorize(column)
-    return np.array([clean(cell) for cell in cells], dtype=object)[codes]
+class Columns:
+    """`X` holds the columns that pandas read as numbers, and `typed` the cells of the others."""
 
-
-def gives_labels(column: np.ndarray, name: str | None) -> bool:
-    """Is this first column the row labels? `name` is None without a header."""
-    cells = [cell.strip() for cell in column if cell.strip()]
-    if not cells or is_text(cells):
-        return bool(cells)
-    if name is None:
-        return False
-    numbers = [cell for cell in cells if is_number(cell)]
-    whole = all(cell.removeprefix("-").isdecimal() for cell in numbers)
-    if name == "" or (is_identifier(name) and (whole or any(map(is_word, cells)))):
-        return True
-    if whole and any(len(cell) > 1 and cell[0] == "0" for cell in numbers):
-        return True
-    # A word such as "Total" may end the numbering; a mistyped number or a gap may not.
-    others = [cell for cell in cells if not is_number(cell)]
-    named = all(is_word(cell) and not any(map(str.isdigit, cell)) for cell in others)
-    named = named and len(cells) == len(column)
-    return whole and named and len(numbers) > 1 and increases([int(cell) for cell in numbers])
-
-
-@dataclass
-class Converter:
-    """Turns columns of typed cells into floats, or says which cell stands in the way."""
-
-    notation: Notation
-    sep: str
-    missing: set[str]
-    row_name: Callable[[int], str]
-
-    def is_text(self, column: np.ndarray) -> bool:
-        return is_text(cell for cell in column if cell.strip() not in self.missing)
-
-    def convert(self, columns: dict[int, np.ndarray], names: list[str]) -> dict[int, np.ndarray]:
-        typed = {j: column for j, column in columns.items() if column.dtype == object}
-        self.notation = self.notation.learn(chain.from_iterable(map(pd.unique, typed.values())))
-        result = columns | {j: self._floats(column, names[j]) for j, column in typed.items()}
-        if codes := [found[0] for found in map(self._code, self.missing) if found]:
-            result = {j: np.where(np.isin(x, codes), np.nan, x) for j, x in result.items()}
-        return result
-
-    def _code(self, word: str) -> tuple[float, str] | None:
-        return self.notation.read(word) or Notation().read(word)
-
-    def _floats(self, column: np.ndarray, name: str) -> np.ndarray:
-        codes, cells = pd.factorize(column)
-        # With no other sign, 1.234 is a decimal, except after a semicolon or among whole numbers.
-        doubt = self.notation.decimal is None and (
-            self.sep == ";" or (self.sep != "," and any(map(str.isdecimal, cells)))
+    def __init__(self, layout: Layout, given: Any) -> None:
+        self.names = layout.names or [str(j) for j in range(layout.width)]
+        self.lines, self.sep, self.missing = layout.body, layout.lines.sep, given.missing
+        labels = 0 if given.labels is True else None if given.labels is False else given.labels
+        self.keys, self.labels, self.text, self.numbers = (
+            [locate(column, self.names) for column in listed(option)]
+            for option in (given.long or None, labels, given.text, given.numbers)
         )
-        values = np.full(len(cells), np.nan)
-        units: dict[str, str] = {}
-        for k, cell in enumerate(map(str.strip, cells)):
-            if is_gap(cell) or cell in self.missing:
-                continue
-            found = self.notation.read(cell)
-            if found is None or (doubt and reads_two_ways(cell)):
-                fault = self._fault(cell, name)
-            else:
-                values[k], unit = found
-                if unit or values[k]:
-                    units.setdefault(unit, cell)
-                if len(units) < 2 or (len(units) == 2 and "" in units and "%" not in units):
-                    continue
-                fault = (
-                    f"is in other units than {next(iter(units.values()))!r}. Write them alike, "
-                    f"or set the column aside with {spell('text', name)}."
-                )
-            row = self.row_name(int(np.argmax(codes == k)))
-            raise ValueError(f"Row {row}, column {name!r}: {preview([cell])} {fault}")
-        return values[codes]
+        self.decimal = given.decimal or _OTHER.get(given.thousands)  # each is None until known
+        self.thousands = _OTHER.get(self.decimal) if given.thousands is None else given.thousands
+        sample = list(zip(*(row + [""] * layout.width for row in layout.sample), strict=False))
+        self.first = next((j for j in range(layout.width) if any(sample[j])), 0)
+        typed = {self.first, *self.keys[:2], *self.labels, *self.text}
+        shown = self.keys[2:] or {*range(layout.width)[:GLANCE]} - typed
+        self.learn(cell for j in shown if not is_text(sample[j]) for cell in sample[j])
+        for j, name in enumerate(self.names):
+            if is_identifier(name) or not all(_is_plain(c) or is_gap(c) for c in sample[j]):
+                typed.add(j)
+        decimal = self.decimal or ("." if self.sep == "," else None)
+        self.X, self.typed = layout.lines.parse(self.lines, layout.width, typed, decimal)
 
-    def _fault(self, cell: str, name: str) -> str:
-        if reads_two_ways(cell):
+    def texts(self, j: int, most: int | None = None) -> np.ndarray:
+        """The cells as typed. With `most`, about that many that hold something, from all over."""
+        column = self.typed.get(j, self.X[:, j])
+        if most:
+            column = column[pd.notna(column) & ~pd.Series(column).isin(["", *self.missing])]
+            column = column[:: 1 + len(column) // most]
+        codes, cells = pd.factorize(column, use_na_sentinel=False)
+        return np.array([as_text(cell) for cell in cells.tolist()], object)[codes]
+
+    def holds_text(self, j: int) -> bool:
+        """Words, whole numbers headed like identifiers, or digits that a float would spoil."""
+        cells = self.texts(j, 300).tolist()
+        if is_identifier(self.names[j]) and cells:
+            return any(map(is_word, cells)) or not any(number(cell) % 1 > 0 for cell in cells)
+        if all(cell.isdecimal() or is_gap(cell) for cell in cells):
+            return not all(_is_plain(cell) for cell in set(self.texts(j)) if cell.isdecimal())
+        return is_text(cells)
+
+    def learn(self, cells: Iterable[Any]) -> None:
+        """Take the marks from the cells that can be read in one way only."""
+        marked = {cell for cell in cells if isinstance(cell, str) and not cell.isdecimal()}
+        shown = {m: [c for c in marked if parse(c, m) and not parse(c, _OTHER[m])] for m in ".,"}
+        if any(shown.values()):
+            self.decimal = self.decimal or max(shown, key=lambda mark: len(shown[mark]))
+            if self.thousands is None and _OTHER[self.decimal] in "".join(shown[self.decimal]):
+                self.thousands = _OTHER[self.decimal]
+
+    def convert(self, columns: list[int], rows: Any) -> None:
+        """Bring these columns into `X`, or say which cell stands in the way, by `rows`' labels."""
+        typed = [j for j in columns if j in self.typed]
+        self.learn(cell for j in typed for cell in set(self.typed[j]))
+        marks = self.decimal or ".", "" if self.thousands == "" else f"' {self.thousands or ''}"
+        for j in typed:
+            codes, cells = pd.factorize(self.typed[j], use_na_sentinel=False)
+            values, units = np.full(len(cells), np.nan), set()
+            # With no other sign 1.234 is a decimal, except after a semicolon or among integers.
+            integers = self.sep not in "," and any(str(cell).isdecimal() for cell in cells)
+            doubt = self.decimal is None and (self.sep == ";" or integers)
+            for k, cell in enumerate(cells):
+                if isinstance(cell, int | float):  # a workbook holds it as a number
+                    values[k] = cell
+                elif not is_gap(cell := as_text(cell)) and cell not in self.missing:
+                    values[k], unit = parse(cell, *marks) or (np.nan, "")
+                    units |= {unit} if unit or values[k] else set()
+                    mixed = len(units - {""}) > 1 or units == {"", "%"}
+                    if np.isnan(values[k]) or mixed or (doubt and _is_ambiguous(cell)):
+                        raise self._fault(cell, int(np.argmax(codes == k)), j, rows)
+            self.X[:, j] = values[codes]
+        if gaps := [found[0] for w in self.missing if (found := parse(w, *marks) or parse(w, "."))]:
+            self.X[np.isin(self.X, gaps)] = np.nan
+
+    def _fault(self, cell: str, i: int, j: int, rows: Any) -> Choice:
+        where = f"Row {rows[i]!r}, column {self.names[j]!r}: {preview([cell])}"
+        aside: list[dict] = [{"text": [mention(j, self.names)]}] * (not self.keys)
+        aside.append({"drop": [self.lines[i]]})
+        if _is_ambiguous(cell):
             mark = "," if "," in cell else "."
-            return (
-                f"is ambiguous. Use {spell('thousands', mark)} if the mark groups thousands, "
-                f"or {spell('decimal', mark)} if it is the decimal mark."
-            )
-        if number(cell) is not None:
-            return (
-                f"does not fit the decimal mark {self.notation.decimal or '.'!r}. Write all "
-                f"numbers alike, use {spell('decimal')} and {spell('thousands')}, or set the "
-                f"column aside with {spell('text', name)}."
-            )
-        return (
-            f"is not a number. Correct it, make it a gap with {spell('missing', cell[:50])}, set "
-            f"the column aside with {spell('text', name)}, or leave out a line that holds no "
-            f"values with {spell('drop')}."
-        )
+            return Choice(f"{where} is ambiguous.", {"thousands": mark}, {"decimal": mark})
+        if is_number(cell):
+            return Choice(f"{where} differs from the rest in its unit or decimal mark.", *aside)
+        return Choice(f"{where} is not a number.", {"missing": [cell]}, *aside)
+
+
+def _is_ambiguous(cell: str) -> bool:
+    """``1,234`` and ``1.234`` are each about one, or about a thousand."""
+    return len({parse(cell, "."), parse(cell, ",")} - {None}) == 2

@@ -1,143 +1,132 @@
-"""Assemble the DataFrame from the columns of a wide or a long table."""
+"""Assemble the DataFrame of a wide table, with one row a line, or of a long one."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..model.inputs import check_size
-from .cells import Notation
-from .columns import Converter, as_text, gives_labels
-from .layout import Layout, is_identifier
-from .options import listed, spell
+from .cells import is_gap, is_identifier, is_word
+from .columns import Columns
+from .layout import Layout
+from .options import Choice, mention, preview
+from .totals import find_summaries
 
 
-def wide_frame(
-    columns: dict[int, np.ndarray],
-    layout: Layout,
-    labels: int | None,
-    find_labels: bool,
-    text: set[int],
-    notation: Notation,
-    missing: set[str],
-) -> pd.DataFrame:
-    """One line a row."""
-    names = layout.column_names
-    columns = {j: columns[j] for j in _used(columns, layout, keep={labels, *text})}
-    if not columns:
-        raise ValueError("The file has no values.")
-    blank = np.ones(len(next(iter(columns.values()))), bool)
-    for column in columns.values():
-        blank &= _empty(column)
-        if not blank.any():
-            break
-
-    converter = Converter(notation, layout.sep, missing, lambda i: str(i + 1))
-    first = min(columns)
-    if find_labels and first not in text:
-        name = names[first] if layout.names else None
-        if columns[first].dtype == object and gives_labels(columns[first][~blank], name):
-            labels = first
-    typed = [j for j, column in columns.items() if column.dtype == object and j != labels]
-    guessed = [j for j in typed if j not in text and converter.is_text(columns[j])]
-
-    serials = [
-        j
-        for j, column in columns.items()
-        if layout.names and j != labels and is_identifier(names[j]) and _is_serial(column[~blank])
-    ]
-    for j in serials:  # numbers that name the rows are no measurement
-        columns[j] = np.array([f"{x:.0f}".replace("nan", "") for x in columns[j]], object)
-    guessed += serials
-    if find_labels and (labels is None or _is_category(columns[labels][~blank])):
-        better = (j for j in guessed if _names_every_row(columns[j][~blank]))
-        guessed, labels = [*guessed, *listed(labels)], next(better, labels)
-
-    index = None
-    if labels is not None:  # without labels, position identifies a row, so an empty one stays
-        if blank.any():
-            columns = {j: column[~blank] for j, column in columns.items()}
-        name = (names[labels] or None) if layout.names else None
-        index = pd.Index(as_text(columns.pop(labels)), name=name)
-        converter.row_name = lambda i: repr(index[i]) if index[i] else str(i + 1)
-    aside = {*text, *guessed} - {labels}
-    numeric = {j: column for j, column in columns.items() if j not in aside}
-    if not numeric:
-        raise ValueError(
-            f"The file has no column of numbers. Recode words such as yes and no as 1 and 0, check "
-            f"{spell('sep')}, or give the words that mean a gap with {spell('missing')}."
+def wide_frame(table: Columns, layout: Layout, given: Any) -> pd.DataFrame:
+    """The totals that are left out are added to ``layout.skipped``."""
+    names, lines = table.names, table.lines
+    if given.header is None and not any(map(is_word, layout.names[1:] or layout.names)):
+        given.guesses.append("a header of numbers" if layout.names else "no header found")
+    used = [j for j in range(len(names)) if names[j] or len(table.texts(j, 1))]
+    used = used if layout.names else used[table.first :]
+    settled = table.text + table.numbers + table.labels
+    guessed = [j for j in table.typed if j in used and j not in settled and table.holds_text(j)]
+    labels = table.labels
+    if given.labels is None:
+        labels = _find_labels(
+            table, used[0], guessed, bool(layout.names) and used[0] not in settled
         )
-    check_size(len(next(iter(numeric.values()))), len(numeric))
-    numeric = converter.convert(numeric, names)
-    frame = pd.DataFrame(np.array(list(numeric.values())).T, columns=list(numeric), copy=False)
-    if aside:
-        words = pd.DataFrame({j: as_text(columns[j]) for j in aside})
-        frame = pd.concat([frame, words.mask(words.isin(["", *missing]))], axis=1)[list(columns)]
-    heads: Any = [names[j] for j in columns] if layout.names else range(len(columns))
-    frame.columns = pd.Index(heads)
-    if index is not None:
-        frame.index = index
+    text = [j for j in table.text + guessed if j not in labels]
+    if layout.names and given.long is None and not table.labels:
+        _refuse_long(table, used, table.text + guessed)
+    if not (numeric := [j for j in used if j not in text + labels]):
+        raise ValueError(
+            "The file has no column of numbers. Recode words such as yes and no as 1 and 0, or "
+            "check sep= (--sep), missing= (--missing) and numbers= (--numbers)."
+        )
+    check_size(len(lines), len(numeric))
+    rows = table.texts(labels[0]) if labels else range(1, len(lines) + 1)
+    table.convert(numeric, rows)
+    frame = pd.DataFrame(table.X, copy=False)
+    for j in text:
+        frame[j] = pd.Series(table.texts(j)).mask(lambda cells: cells.isin(["", *table.missing]))
+    totals = (
+        _totals(table, numeric, [*map(str, rows)], layout) if given.footer is None else [[], []]
+    )
+    frame = frame.drop(index=totals[0]) if totals[0] else frame
+    frame = frame[[j for j in used if j not in labels + totals[1]]]
+    if labels:
+        name = layout.names and names[labels[0]] or None
+        frame.index = pd.Index(np.delete(rows, totals[0]), name=name)
+    elif empty := [
+        i for i in layout.lines.empty if lines[0] < i < lines[-1]
+    ]:  # position names them
+        frame = frame.set_axis(lines).reindex(sorted(lines + empty)).reset_index(drop=True)
+    frame.columns = pd.Index([names[j] for j in frame] if layout.names else range(frame.shape[1]))
     return frame
 
 
-def _empty(column: np.ndarray) -> np.ndarray:
-    return as_text(column) == "" if column.dtype == object else np.isnan(column)
-
-
-def _names_every_row(column: np.ndarray) -> bool:
-    return len(set(as_text(column)) - {""}) == len(column)
-
-
-def _is_category(column: np.ndarray) -> bool:
-    return 2 * len(set(column)) <= len(column)
-
-
-def _is_serial(column: np.ndarray) -> bool:
-    """Whole numbers, no two alike."""
-    return column.dtype != object and (column % 1 == 0).all() and len(set(column)) == len(column)
-
-
-def _used(columns: dict[int, np.ndarray], layout: Layout, keep: set[int | None]) -> list[int]:
-    """Leave out the columns with neither name nor content; with no header, only at the edges."""
-    used = [
-        j
-        for j in range(layout.width)
-        if j in keep or layout.is_used(j) or not _empty(columns[j]).all()
-    ]
-    return used if layout.names or not used else list(range(used[0], used[-1] + 1))
-
-
-def long_frame(
-    columns: dict[int, np.ndarray],
-    layout: Layout,
-    long: list[int],
-    notation: Notation,
-    missing: set[str],
-) -> pd.DataFrame:
-    """One line a value. Rows and columns come in order of first appearance."""
-    names = layout.column_names
-    keys = [as_text(columns[j]) for j in long[:2]]
-    used = (keys[0] != "") | (keys[1] != "") | ~_empty(columns[long[2]])
-    rows, heads, values = keys[0][used], keys[1][used], columns[long[2]][used]
-    for j, key in zip(long, (rows, heads), strict=False):
-        if (key == "").any():
-            k = int(np.argmax(key == ""))
-            raise ValueError(
-                f"Row {k + 1} ({rows[k]!r}, {heads[k]!r}) has no {names[j]!r}. Fill it in, or "
-                f"leave its line out with {spell('drop')}."
-            )
-    (i, index), (j_, header) = pd.factorize(rows), pd.factorize(heads)
-    check_size(len(index), len(header))
-    repeats = pd.Index(i * len(header) + j_).duplicated()
-    if repeats.any():
-        k = int(repeats.argmax())
-        raise ValueError(
-            f"The pair {rows[k]!r}, {heads[k]!r} is given more than once. "
-            "Keep one value for each pair, or average them first."
-        )
-    converter = Converter(notation, layout.sep, missing, lambda k: f"{rows[k]!r}, {heads[k]!r}")
-    X = np.full((len(index), len(header)), np.nan)
-    X[i, j_] = converter.convert({long[2]: values}, names)[long[2]]
-    return pd.DataFrame(
-        X, pd.Index(index, name=names[long[0]]), pd.Index(header, name=names[long[1]]), copy=False
+def _find_labels(table: Columns, first: int, text: list[int], headed: bool) -> list[int]:
+    """The first column if it names the rows, unless it is a category and other text names them."""
+    cells = table.texts(first)
+    numbers = [cell for cell in cells if first not in text and (is_gap(cell) or not cell.isalpha())]
+    whole = len(numbers) > 1 and all(cell.removeprefix("-").isdecimal() for cell in numbers)
+    counts_up = whole and all(a < b for a, b in pairwise(map(int, numbers)))
+    labels = [first] * (
+        first in text or headed and (counts_up or table.names[first] in ("", "label"))
     )
+    if labels and 2 * len(set(cells)) > len(cells):
+        return labels
+    return next(([j] for j in text if len({*table.texts(j)} - {""}) == len(cells)), labels)
+
+
+def _totals(table: Columns, numeric: list[int], labels: list[str], layout: Layout) -> list[list]:
+    """The rows and the columns that are summaries."""
+    X = pd.DataFrame(table.X, copy=False)[numeric].to_numpy()  # a view, where it can be
+    rows, doubtful = find_summaries(X, labels)
+    if doubtful:
+        cause = f"Row {labels[doubtful[0]]!r} is named like a total, but does not add up."
+        raise Choice(cause, {"drop": [table.lines[i] for i in doubtful]}, {"footer": 0})
+    heads = ["" if j in table.numbers else table.names[j] for j in numeric]
+    columns, doubtful = find_summaries((np.delete(X, rows, 0) if rows else X).T, heads)
+    if len(numeric) - 1 in doubtful:
+        cause = f"Column {heads[-1]!r} is named like a total, but does not add up."
+        raise Choice(
+            cause, *({way: [mention(numeric[-1], table.names)]} for way in ("text", "numbers"))
+        )
+    layout.skipped[:0] = [labels[i] for i in rows] + [heads[j] for j in columns]
+    return [rows, [numeric[j] for j in columns]]
+
+
+def _refuse_long(table: Columns, used: list[int], text: list[int]) -> None:
+    """Two columns that repeat, no pair of theirs twice, and one or two values: a long table."""
+    keys, n = dict[int, np.ndarray](), len(table.lines)
+    for j in used if len(used) < 10 and n > 5 else []:
+        codes, cells = pd.factorize(table.typed.get(j, table.X[:, j]), use_na_sentinel=False)
+        repeats = 1 < len(cells) <= (n - 1 if is_identifier(table.names[j]) else n / 2)
+        if (
+            repeats
+            and len(keys) < 2
+            and (j in text or all(map(str.isdecimal, table.texts(j, 300))))
+        ):
+            keys[j] = codes
+    values = [j for j in used if j not in (*text, *keys) and j > min(keys, default=0)]
+    if len(keys) == 2 and len(values) in (1, 2):
+        long = tuple(mention(j, table.names) for j in (*keys, values[0]))
+        if pd.DataFrame(keys).duplicated().mean() < 0.01:
+            cause = f"Each line seems to hold one value, for a pair of {preview(long[:2])}."
+            raise Choice(cause, {"long": long}, {"long": False})
+
+
+def long_frame(table: Columns) -> pd.DataFrame:
+    """Rows and columns come in order of first appearance."""
+    *keys, value = table.keys
+    pairs = pd.MultiIndex.from_arrays([*map(table.texts, keys)])
+    (i, index), (j, header) = (pairs.get_level_values(k).factorize() for k in (0, 1))
+    for key, codes, labels in (keys[0], i, index), (keys[1], j, header):
+        labels.name = table.names[key]
+        if "" in labels:
+            lines = np.array(table.lines)[codes == labels.get_loc("")].tolist()
+            cause = f"Line {lines[0]} {pairs[table.lines.index(lines[0])]} has no {labels.name!r}."
+            raise Choice(cause, {"drop": lines[:50]})
+    check_size(len(index), len(header))
+    if (twice := pairs.duplicated()).any():
+        raise ValueError(
+            f"The pair {pairs[twice.argmax()]} is given more than once. Keep one value."
+        )
+    table.convert([value], pairs)
+    X = np.full((len(index), len(header)), np.nan)
+    X[i, j] = table.X[:, value]
+    return pd.DataFrame(X, index, header, copy=False)

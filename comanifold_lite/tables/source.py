@@ -1,93 +1,100 @@
-"""From a path or a binary file to text, whatever the container."""
+"""Open a file, whatever holds the table: an archive, a workbook, Parquet or text."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
-import zlib
-from codecs import BOM_UTF8
-from collections.abc import Callable
+import re
+import zipfile
+from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from charset_normalizer import from_bytes
 
-from .options import spell
+from .lines import Lines
+from .options import Choice, preview
+from .workbook import sheet_rows
 
-Source = str | os.PathLike[str] | IO[bytes] | bytes
+_SAVE = "Save it as CSV, xlsx, xls, ods or Parquet, plain or in gzip, bz2, xz or zip."
+_PACKED: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
 
-FIRST_LOOK = 4 << 20  # bytes read before the size is first checked
 
-
-def read_bytes(source: Source, check_start: Callable[[bytes], None]) -> bytes:
-    """Read a file, unpacking gzip. `check_start` may refuse it before the end is reached."""
+def open_lines(source: Any, given: Any) -> Lines:
+    """`given` holds the options of `read_table`, and collects the guesses."""
     with ExitStack() as stack:
-        stream: Any
         if isinstance(source, str | os.PathLike):
-            stream = stack.enter_context(Path(source).expanduser().open("rb"))
+            if not (path := Path(source).expanduser()).exists():
+                raise FileNotFoundError(f"There is no {path.name!r} in {path.absolute().parent}.")
+            source = stack.enter_context(path.open("rb"))
         elif isinstance(source, bytes | bytearray | memoryview):
-            stream = io.BytesIO(source)
-        elif hasattr(source, "read") and isinstance(source.read(0), bytes):
-            stream = source
-        else:
-            raise TypeError(
-                f"Give a path, bytes or a file opened with 'rb', not {type(source).__name__}."
-            )
-        if not stream.seekable():
-            stream = io.BytesIO(stream.read())
-        stream.seek(0)
-        packed = stream.read(2) == b"\x1f\x8b"
-        stream.seek(0)
-        if packed:
-            stream = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
+            source = io.BytesIO(source)
+        elif not (hasattr(source, "read") and isinstance(source.read(0), bytes)):
+            raise TypeError(f"Give a path, bytes or a file opened with 'rb', not {type(source)}.")
         try:
-            size = FIRST_LOOK
-            while len(data := stream.read(size)) == size:
-                if not is_workbook(data):
-                    check_start(data)
-                size *= 16
-                stream.seek(0)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise ValueError(f"The gzip file is damaged or incomplete ({error}).") from None
-    if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF-", b"\x89PNG", b"\x89HDF", b"PAR1\x15")):
-        raise ValueError(
-            "The file is neither text nor xlsx. Save it as CSV, or as xlsx with no password."
-        )
-    return data
+            return _lines(source if source.seekable() else io.BytesIO(source.read()), given, stack)
+        except UnicodeError:
+            cause = f"The text is not {given.encoding or 'UTF-8, UTF-16 or Windows-1252'}."
+            others = ({"encoding": name} for name in ("gbk", "shift_jis", "cp1251", "mac_roman"))
+            raise Choice(f"{cause} Name its encoding, which may be another.", *others) from None
+        except (ValueError, MemoryError):
+            raise
+        except Exception as error:  # each library has errors of its own for a damaged file
+            raise ValueError(f"The file cannot be read ({error}). {_SAVE}") from error
 
 
-def is_workbook(data: bytes) -> bool:
-    """An xlsx file is a zip archive."""
-    return data.startswith(b"PK\x03\x04")
+def _lines(stream: Any, given: Any, stack: ExitStack) -> Lines:
+    """Go by the first bytes, since an upload has no name."""
+    start, files = _start(stream, 4), []
+    if start[:3] in _PACKED:
+        return _lines(stack.enter_context(_PACKED[start[:3]](stream)), given, stack)
+    if start == b"PK\x03\x04":
+        archive = zipfile.ZipFile(stream)
+        files = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.", name)]
+        if len(files) == 1:
+            return _lines(stack.enter_context(archive.open(files[0])), given, stack)
+    if start == b"\xd0\xcf\x11\xe0" or "content.xml" in files or "xl/workbook.xml" in files:
+        stream.seek(0)
+        return Lines(sheet_rows(stream, "xl/workbook.xml" in files, given), "", given)
+    if files:
+        raise ValueError(f"The archive of {preview(files, 3)} is not a supported format. {_SAVE}")
+    if given.sheet is not None:
+        raise ValueError("The file is not a workbook, so leave out sheet= (--sheet).")
+    if start == b"PAR1":
+        given.header = True
+        return Lines(_parquet_rows(stream), "", given)
+    encoding = given.encoding or _encoding(stream)
+    head = _start(stream, 2000).decode(encoding, "replace")
+    binary = len(re.findall(r"[\0-\x08\x0e-\x19]", head)) > 1 + len(head) / 50
+    if binary or re.match(r'%PDF|\s*(<[?!]|<html|<table|[\[{]\s*["\[{])', head):
+        raise ValueError(f"The file is not in a supported format. {_SAVE}")
+    given.guesses += [f"encoding assumed: {encoding}"] * (encoding not in (given.encoding, "utf_8"))
+    stack.callback((text := io.TextIOWrapper(stream, encoding)).detach)  # the caller's stays open
+    return Lines(text, given.sep, given)
 
 
-def decode(data: bytes, encoding: str | None) -> bytes:
-    """Turn text in any encoding into UTF-8."""
-    if encoding is not None:
-        try:
-            return data.decode(encoding).encode()
-        except (LookupError, UnicodeError) as error:
-            raise ValueError(f"{spell('encoding', encoding)} does not fit: {error}.") from None
-    # A table is not prose, so scoring it as prose misleads: sample as little as possible.
-    match = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        preemptive_behaviour=False,
-        steps=1,
-        chunk_size=1,
-        threshold=100.0,
-    ).best()
-    if match is None:
-        raise ValueError(
-            "The file is not UTF-8, UTF-16 or Windows-1252 text. "
-            f"Name its encoding with {spell('encoding')}."
-        )
-    return data if match.encoding == "utf_8" else str(match).encode()
+def _start(stream: Any, size: int) -> bytes:
+    return (stream.seek(0), stream.read(size), stream.seek(0))[1]
 
 
-def to_lines(data: bytes) -> bytes:
-    """Give UTF-8 text LF line ends. NUL, which would cut a cell short, becomes a space."""
-    data = data.removeprefix(BOM_UTF8).removeprefix(BOM_UTF8).replace(b"\0", b" ")
-    if b"\r" in data:
-        data = b"\n".join(data.splitlines())
-    return data
+def _encoding(stream: Any) -> str:
+    """Judge the first block that is not plain ASCII, cut after a whole character."""
+    blocks = islice(iter(partial(stream.read, 1 << 20), b""), 256)
+    block = next((block for block in blocks if not block.isascii()), b"ascii")
+    block = block.rstrip(bytes(range(128, 256))) if len(block) == 1 << 20 else block
+    known = ["utf_8", "utf_16", "cp1252"]  # a table is not prose, so score as little as possible
+    block += b"\0" * (len(block) % 2)
+    match = from_bytes(block, 1, 1, 100.0, cp_isolation=known, preemptive_behaviour=False).best()
+    return match.encoding if match else "utf_8"
+
+
+def _parquet_rows(stream: Any) -> Iterator[list[Any]]:
+    from pyarrow.parquet import ParquetFile
+
+    for k, batch in enumerate(ParquetFile(stream).iter_batches(100)):
+        yield from [batch.schema.names] * (k == 0)
+        yield from map(list, zip(*(column.to_pylist() for column in batch), strict=True))

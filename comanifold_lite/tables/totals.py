@@ -1,42 +1,46 @@
-"""Last rows or columns of totals, means and the like are not data."""
+"""Rows and columns of totals, means and the like are not data."""
 
 import re
 
 import numpy as np
 import pandas as pd
 
-from .summary import split
-
-_TOTAL = re.compile(
-    r"(?i)(grand |row |column )?(totals?|sum|mean|average|avg|all|gesamt|summe|median|count|n"
-    r"|m(in|ax)(imum)?|sd|st(an)?d(ard)?\.? ?(dev(iation)?)?)\W*"
-)
-_STATISTICS = ["sum", "mean", "median", "count", "min", "max", "std"]
-
-
-def without_totals(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Drop last rows and columns that are named like totals and add up. Return their names too."""
-    dropped = []
-    for axis in 0, 1:
-        labels = frame.axes[axis]
-        end = len(labels)
-        while end > 2 and _TOTAL.fullmatch(str(labels[end - 1])):
-            end -= 1
-        if end == len(labels):
-            continue
-        body = split(frame.take(range(end), axis))[0]
-        totals = [i for i in range(end, len(labels)) if _adds_up(body, frame.take([i], axis), axis)]
-        dropped += [str(labels[i]) for i in totals]
-        frame = frame.take([i for i in range(len(labels)) if i not in totals], axis)
-    return frame, dropped
+_is_total = re.compile(r"(?i)(grand |sub-?|row |column )?(totals?|sum|summe|gesamt)\W*").fullmatch
+_STATISTICS = {
+    "sum": r"(sub-?)?totals?\b.*|sum|summe|gesamt|all",
+    "mean": "mean|average|avg|all",
+    "median": "median",
+    "count": "count|n",
+    "min": "min(imum)?",
+    "max": "max(imum)?",
+    "std": r"sd|st(an)?d(ard)?\.? ?(dev(iation)?)?",
+}
 
 
-def _adds_up(body: pd.DataFrame, line: pd.DataFrame, axis: int) -> bool:
-    """Whether the line holds one of the statistics, give or take some rounding."""
-    given = split(line)[0].to_numpy(float).ravel()
-    if len(given) != body.shape[1 - axis] or not (known := ~np.isnan(given)).any():
-        return False
-    return any(
-        np.abs(given - expected)[known].sum() <= 0.02 * np.abs(given[known]).sum()
-        for expected in (body.agg(name, axis=axis).fillna(0).to_numpy() for name in _STATISTICS)
-    )
+def find_summaries(X: np.ndarray, labels: list[str]) -> tuple[list[int], list[int]]:
+    """Return the rows that are the summary they are named for, and the totals that are not."""
+    end = len(labels)
+    while end > 2 and _named_for(labels[end - 1]):
+        end -= 1
+    totals = [i for i, label in enumerate(labels[:end]) if len(label) < 16 and _is_total(label)]
+    body = np.setdiff1d(np.arange(end), totals).tolist() if totals or end < len(labels) else []
+    summaries, doubtful = list[int](), list[int]()
+    for i in [*totals, *range(end, len(labels))]:
+        rest = pd.DataFrame(X[body])
+        if any(_matches(X[i], rest.agg(name).to_numpy()) for name in _named_for(labels[i])):
+            summaries.append(i)
+        else:
+            (doubtful if _is_total(labels[i]) else body).append(i)
+    return summaries, doubtful
+
+
+def _named_for(label: str) -> list[str]:
+    form = r"(?i)(grand |row |column )?({})\W*"
+    return [name for name, words in _STATISTICS.items() if re.fullmatch(form.format(words), label)]
+
+
+def _matches(given: np.ndarray, expected: np.ndarray) -> bool:
+    """Is every cell that is given right, to the last decimal that the line shows?"""
+    given, expected = given[known := ~np.isnan(given)], expected[known]
+    decimals = next((d for d in range(9) if (given.round(d) == given).all()), 9)
+    return known.any() and np.allclose(given, expected, rtol=1e-9, atol=0.51 / 10**decimals)

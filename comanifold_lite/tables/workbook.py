@@ -1,89 +1,55 @@
-"""One sheet of an xlsx workbook as CSV text, so that a single reader serves both."""
+"""The rows of one sheet of a workbook, with numbers as numbers."""
 
-import csv
-import io
-import zlib
 from collections.abc import Iterator
-from datetime import datetime, time
 from itertools import islice
 from typing import Any
-from zipfile import BadZipFile
 
-from openpyxl import load_workbook
-
-from .cells import is_number
-from .limits import check_so_far
-from .options import Column, locate, preview, spell
+from .cells import as_text, is_number
+from .options import Choice, locate, preview
 
 
-def sheet_as_csv(data: bytes, sheet: Column | None, decimal: str, long: bool) -> tuple[str, str]:
-    """Return the sheet's text and its name."""
-    try:
-        book = load_workbook(io.BytesIO(data), read_only=True)
-        page = _choose(book.worksheets, sheet)
-        rows: list[list[str]] = []
-        n = p = 0
-        for cells in _rows(data, page):
-            row = [_as_text(cell.value, decimal) for cell in cells]
-            while row and not row[-1]:
-                row.pop()
-            rows.append(row)
-            n, p = n + bool(row), max(p, len(row))
-            check_so_far(n, p, long)
-    except (BadZipFile, KeyError, OSError, SyntaxError, zlib.error) as error:
-        raise ValueError(
-            f"The file is a zip archive but not a readable xlsx workbook ({error}). "
-            "Unpack it, or save it again as xlsx or CSV."
-        ) from None
-    text = io.StringIO()
-    csv.writer(text).writerows(row + [""] * (p - len(row)) if row else [] for row in rows)
-    return text.getvalue(), page.title
+def sheet_rows(stream: Any, xlsx: bool, given: Any) -> Iterator[list[Any]]:
+    """Take the sheet asked for, or the only visible one that holds numbers."""
+    import openpyxl
+    import python_calamine as calamine
+
+    def rows(name: str) -> Iterator[list[Any]]:
+        if not xlsx:
+            page = book.get_sheet_by_name(name, load_merged_cells=False)
+            return (
+                [getattr(c, "value", c) for c in r] for r in page.iter_rows(preserve_errors=True)
+            )
+        # calamine would allocate all cells out to a stray one, and read a bare formula as a gap.
+        saved = openpyxl.load_workbook(stream, read_only=True, data_only=True)[name]
+        typed = openpyxl.load_workbook(stream, read_only=True)[name]
+        return _results(saved, typed)
+
+    def holds_numbers(name: str) -> bool:
+        return sum(any(map(is_number, map(as_text, row))) for row in islice(rows(name), 100)) > 1
+
+    book = calamine.load_workbook(stream)
+    names = [s.name for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    hidden = [
+        s.name for s in book.sheets_metadata if s.visible != calamine.SheetVisibleEnum.Visible
+    ]
+    if given.sheet is not None:
+        names = [names[locate(given.sheet, names, "sheet")]]
+    names = [name for name in names if name not in hidden] or names
+    names = [name for name in names if len(names) == 1 or holds_numbers(name)] or names
+    if len(names) > 1:
+        cause = f"The workbook has several sheets: {preview(names, 12)}."
+        raise Choice(cause, *({"sheet": name} for name in names))
+    given.guesses.append(f"sheet {names[0]!r}")
+    return rows(names[0])
 
 
-def _choose(pages: list[Any], sheet: Column | None) -> Any:
-    """Take the sheet asked for, or the only visible one that holds rows of numbers."""
-    if sheet is not None:
-        return pages[locate(sheet, [page.title for page in pages], "sheet")]
-    visible = [page for page in pages if page.sheet_state == "visible"] or pages
-    tables = [page for page in visible if len(visible) == 1 or _holds_numbers(page)] or visible
-    if len(tables) > 1:
-        titles = [page.title for page in tables]
-        raise ValueError(
-            f"The workbook has several sheets: {preview(titles, 12)}. "
-            f"Choose one, as in {spell('sheet', titles[0])}."
-        )
-    return tables[0]
-
-
-def _holds_numbers(page: Any) -> bool:
-    page.reset_dimensions()
-    rows = ([str(value) for value in row] for row in islice(page.values, 100))
-    return sum(any(is_number(cell) or cell[:1] == "=" for cell in row) for row in rows) > 1
-
-
-def _rows(data: bytes, page: Any) -> Iterator[list[Any]]:
-    """Yield the cells, with each formula's saved result in its place."""
-    page.reset_dimensions()  # the size that a file declares may be wrong
-    results = None
-    for i, row in enumerate(page.iter_rows()):
-        if results is None and any(cell.data_type == "f" for cell in row):
-            saved = load_workbook(io.BytesIO(data), read_only=True, data_only=True)[page.title]
-            saved.reset_dimensions()
-            results = islice(saved.iter_rows(), i, None)
-        computed = row if results is None else next(results)
-        for cell, result in zip(row, computed, strict=True):
+def _results(saved: Any, typed: Any) -> Iterator[list[Any]]:
+    saved.reset_dimensions(), typed.reset_dimensions()  # a file may misstate its size
+    for results, cells in zip(saved.iter_rows(), typed.iter_rows(), strict=True):
+        for result, cell in zip(results, cells, strict=True):
             if cell.data_type == "f" and result.value is None and result.data_type != "str":
                 raise ValueError(
                     f"Cell {cell.coordinate} holds a formula with no saved result. "
                     "Open the workbook in a spreadsheet program and save it again."
                 )
-        yield computed
-
-
-def _as_text(value: Any, decimal: str) -> str:
-    if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        return text.replace(".", decimal)
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return "" if value is None else str(value)
+        yield [result.value for result in results]

@@ -1,0 +1,155 @@
+"""A sheet or a text file as numbered lines, counted against the size limits as they arrive."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import chain, count, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..model.inputs import MAX_CELLS, MAX_ITEMS
+from .cells import GAPS, as_text, is_number, is_word
+from .options import Choice
+
+csv.field_size_limit(max(csv.field_size_limit(), 1 << 27))
+GLANCE = 40  # guesses look at this many columns
+Row = list[str]
+_PARSER: dict[str, Any] = {"skipinitialspace": True, "keep_default_na": False}
+_PARSER["na_values"] = {*GAPS, *map(str.upper, GAPS), "NaN", "None"}
+if pd.__version__ < "3.1":  # later parsers are exact
+    _PARSER["float_precision"] = "round_trip"
+
+
+def split_line(line: str, sep: str) -> Row:
+    """A space as `sep` stands for any run of spaces and tabs."""
+    line = line.replace("\t", " ").strip() if sep == " " else line
+    return next(csv.reader([line], delimiter=sep, skipinitialspace=True), [])
+
+
+def extent(row: list[Any]) -> int:
+    """The number of cells, less the empty ones at the end."""
+    return next(
+        (j + 1 for j in reversed(range(len(row))) if row[j] is not None and as_text(row[j])), 0
+    )
+
+
+def usual_width(rows: list[Row]) -> int:
+    """The commonest number of cells. Comments and lines with no number vote only if alone."""
+    voters = [r for r in rows if r[0][:1] not in ("#", "!") and any(map(is_number, r[1:GLANCE]))]
+    counts = Counter(map(len, voters or rows))
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def _fitness(lines: list[str], sep: str) -> float:
+    """How well a separator gives a header and rows of one length, and numbers."""
+    rows = [split_line(line, sep) for line in lines if line.strip(f' \t\n"{sep}')]
+    if (width := usual_width(rows)) < 2:
+        return 0
+    even = [row[:GLANCE] for row in rows if len(row) == width]
+    numbers = np.mean([not is_word(cell) for row in even for cell in row if cell] or [False])
+    headed = len(rows[0]) in (width, max(width - 1, 2)) or all(map(is_word, even[0]))
+    trust = {" ": 0.75, ",": 0.4 if width == 2 else 0.95}.get(sep, 1)  # both occur inside cells
+    return len(even) / len(rows) * (0.5 + float(numbers)) * trust * (1.4 if headed else 1)
+
+
+class Lines:
+    """The lines that hold something: text to split at `sep`, or lists of cells if `sep` is ""."""
+
+    def __init__(self, rows: Any, sep: str | None, given: Any) -> None:
+        if sep != "":
+            start = [
+                line.lstrip("\ufeff") or "\n"
+                for line in rows.readlines(1 << 17) + rows.readlines(1)
+            ]
+            rows, start = chain(start, rows), start[given.skip or 0 :]
+            start = ([line for line in start if line[0] not in "#!\n"] or start)[:40]
+            sep = sep or max(",\t;| ", key=lambda sep: _fitness(start, sep))
+        ticks, drop, skip = count(1), set(given.drop), given.skip or 0
+        numbered = ((i, r) for r, i in zip(rows, ticks, strict=False) if i > skip and i not in drop)
+        self.sep, self.raw, self.empty = sep, dict[int, Any](), []  # empty: separators alone
+        padding, last, cells, looked = f' \t"\n\x1a{sep}', 0, 0, 0
+        for i, line in numbered:
+            line = self._whole(i, line, numbered) if sep else line[: extent(line)]
+            last = i if line and line != "\n" else last
+            if not (line.lstrip(padding) if sep else line):
+                self.empty += [i] * (not sep or sep in line.strip(" \n"))
+                continue
+            self.raw[i] = line
+            if (n := len(self.raw)) > 1.1 * looked:
+                cells, looked = cells + extent(self.split(i)) * (n - looked), n
+                self._check_size(n, cells, bool(given.long))
+        if max(drop, default=0) >= next(ticks):
+            raise ValueError(f"drop= (--drop) names line {max(drop)}, which is past the last line.")
+        last = max(last, *drop, 0) - (given.footer or 0)
+        self.raw = {i: line for i, line in self.raw.items() if i <= last}
+        self.width = 0 if sep else max(map(len, self.raw.values()), default=0)
+
+    def _check_size(self, n: int, cells: int, long: bool) -> None:
+        """Some lines may yet prove to be notes, and half of the columns text."""
+        if n - 1000 > (MAX_CELLS if long else MAX_ITEMS) or (
+            not long and cells > 2 * min(MAX_CELLS, n * MAX_ITEMS)
+        ):
+            cause = (
+                f"The table is past the limit of {MAX_ITEMS:,} rows or columns and {MAX_CELLS:,} "
+                "cells. Keep a random sample, or the rows and columns that vary most."
+            )
+            top = next((r for r in map(self.split, islice(self.raw, 100)) if 3 <= len(r) < 10), [])
+            keys = tuple(
+                cell if is_word(str(cell)) else j for j, cell in enumerate(top) if cell != ""
+            )
+            hint = Choice(f"{cause} Or does each line hold one value?", {"long": keys[:3]})
+            raise hint if keys and not long else ValueError(cause)
+
+    def _whole(self, i: int, line: str, rest: Iterator[tuple[int, str]]) -> str:
+        """Join the lines that a quoted cell spans, unless that cell would swallow rows."""
+        if '"' in line and line.count('"') % 2 and line[0] != "#":
+            opened = re.compile(rf'(^|{re.escape(self.sep)}) *"([^"]|"")*+$').search
+            while opened(line) and (more := line.count("\n") < 1000 and next(rest, None)):
+                line += more[1]
+            cells = split_line(line, self.sep)
+            pieces = re.split(f"[{re.escape(self.sep)}\n]", max(cells, key=len))
+            if opened(line) or 2 * sum(map(is_number, pieces)) >= len(pieces) > len(cells):
+                raise Choice(f"Line {i} has a quotation mark that is not closed.", {"drop": [i]})
+        return line.replace("\0", " ")  # NUL would cut a cell short
+
+    def split(self, i: int) -> list[Any]:
+        return split_line(self.raw[i], self.sep) if self.sep else self.raw[i]
+
+    def cells(self, i: int) -> Row:
+        return [*map(as_text, row := self.split(i)), *[""] * (self.width - len(row))]
+
+    def is_row(self, i: int, width: int) -> bool:
+        """Is this plainly a line of `width` cells? pandas would pad or cut any other."""
+        if not self.sep:
+            return len(self.raw[i]) <= width and self.raw[i][0] != "#"
+        bare = "x".join(line.split('"')[::2]) if '"' in (line := self.raw[i]) else line
+        found = len(bare.split()) if self.sep == " " else bare.count(self.sep) + 1
+        return found == width and line[0] != "#"
+
+    def parse(self, body: list[int], width: int, typed: set[int], decimal: str | None) -> tuple:
+        """Return a float matrix, and the cells of each column that is `typed` or not plain."""
+        if not (self.sep and self.sep.isascii()):  # not for pandas' parser
+            cells = np.array([(self.split(i) + [None] * width)[:width] for i in body], object)
+            return np.empty(cells.shape), dict(enumerate(cells.T))
+        codes: dict[int, Any] = {j: defaultdict(count().__next__) for j in sorted(typed)}
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            frame = pd.read_csv(
+                io.BytesIO("".join(map(self.raw.__getitem__, body)).encode()),
+                sep=r"\s+" if self.sep == " " else self.sep,
+                header=None,
+                usecols=range(width),
+                decimal=decimal if decimal and decimal != self.sep else "\x01",
+                converters={j: codes[j].__getitem__ for j in codes},  # out of the gap words' reach
+                **_PARSER,
+            )
+        late = {j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "if"}
+        whole = frame.select_dtypes("int64")
+        if late := late | {*whole.columns[whole.to_numpy().max(0) >= 10**15].tolist()}:
+            return self.parse(body, width, typed | late, decimal)
+        X = np.require(frame.to_numpy(float), requirements="W")
+        return X, {j: np.array(list(codes[j]), object)[X[:, j].astype(int)] for j in codes}
