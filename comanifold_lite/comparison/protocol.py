@@ -78,7 +78,7 @@ def full_study(datasets: list[str], masks: int | None = None, **options: Any) ->
                 settings = ParameterGrid(GRIDS.get(method, {}))
                 grid, best = {str(s): partial(function, **s) for s in settings}, "{}"
                 if len(grid) > 1:
-                    means = summarize(run(grid, share, max(1, count // 5))).set_index("method")
+                    means = summarize(run(grid, share, (count + 2) // 3)).set_index("method")
                     goal = "recall" if name in HELIX or "for neighbors" in method else "ari"
                     best = means[goal].idxmax() if means[goal].count() else means.error.idxmin()
                 results = run({best: grid[best]}, share, range(FIRST_MASK, FIRST_MASK + count))
