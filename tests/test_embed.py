@@ -1,5 +1,10 @@
 """`export` and the `embed` command."""
 
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +13,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import comanifold_lite as cl
 from comanifold_lite import cli
-from comanifold_lite.tables import results
+from comanifold_lite.explorer import figure
+from comanifold_lite.tables import folder
 
 BOARD = cl.datasets.checkerboard(24, 15)
 X = cl.hide(BOARD.data.round(3).add_prefix("c").add_prefix("Köln ", axis=0).rename_axis("id"), 0.2)
@@ -34,14 +40,78 @@ def test_the_files_hold_the_models_results(embed, tmp_path):
     assert status == 0
     assert "24 rows × 15 columns, 20% missing; row labels from 'id'" in said and "'coast'" in said
     model, out = cl.CoManifold().fit(X), tmp_path / "out"
-    assert sorted(path.name for path in out.iterdir()) == sorted(results.FILES)
+    assert model.summary().splitlines()[1] in said and "Held-out error on" in said
+    assert sorted(path.name for path in out.iterdir()) == sorted([*folder.FILES, "figure.png"])
     rows, columns = read(out / "rows.csv"), read(out / "columns.csv")
-    assert list(rows)[3:] == ["cluster", "observed", "coast"] and list(rows.index) == list(X.index)
+    assert list(rows)[3:6] == ["cluster", "observed", "coast"] and list(rows.index) == list(X.index)
+    np.testing.assert_allclose(rows[["layout_1", "layout_2"]], model.row_layout_)
+    assert list(rows.sort_values("heatmap_order").index) == list(X.index[model.row_order_])
+    assert list(columns["n_observed"]) == list(X.count())
     np.testing.assert_allclose(rows.iloc[:, :3], model.row_embedding_)
     np.testing.assert_allclose(columns.iloc[:, :3], model.column_embedding_)
     assert adjusted_rand_score(rows["cluster"], BOARD.row_annotations["cluster"]) == 1
-    pd.testing.assert_frame_equal(read(out / "filled.csv"), model.filled_)
+    pd.testing.assert_frame_equal(read(out / "filled.csv")[X.columns], model.filled_.round(3))
+    pd.testing.assert_frame_equal(pd.read_csv(out / "profiles.csv"), model.row_profiles())
+    assert "Köln 23" in (out / "explorer.html").read_text("utf-8").replace("\\u00f6", "ö")
     assert Image.open(out / "figure.png").width > 1000
+
+
+def test_filled_csv_is_the_table_with_fills_at_its_own_precision(embed, tmp_path):
+    table = X.assign(c0=X["c0"].round(), c1=X["c1"].round(1), c2=X["c2"] / 7)
+    table.insert(1, "coast", ["yes", "no, inland"] * 12)
+    table.insert(9, "sample_id", [f"{k:03}" for k in range(24)])
+    assert embed(table)[0] == 0
+    filled, numbers = cl.read_table(tmp_path / "out/filled.csv"), cl.tables.split(table)[0]
+    pd.testing.assert_frame_equal(filled.mask(table.isna()), table, check_exact=True)
+    model = cl.CoManifold().fit(numbers)
+    decimals = dict.fromkeys(X, 3) | {"c0": 0, "c1": 1, "c2": 30}
+    exact = model.filled_, *model.fill_interval(0.9)
+    fills = pd.read_csv(tmp_path / "out/fills.csv", index_col=[0, 1])
+    assert list(fills.index) == [(r, c) for r in X.index for c in X if np.isnan(X.at[r, c])]
+    for name, M in zip(fills, exact, strict=True):
+        np.testing.assert_allclose(fills[name], M.round(decimals).stack()[fills.index], rtol=1e-12)
+    np.testing.assert_allclose(filled[X.columns].stack()[fills.index], fills["fill"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "decision"), [([], "columns"), (["--standardize", "none"], None)]
+)
+def test_mixed_units_are_standardized_unless_told_otherwise(embed, tmp_path, flags, decision):
+    table = X.assign(c0=X["c0"] * 1000)
+    said = embed(table, *flags, "--compare", "values", "unsigned")[1]
+    model = cl.CoManifold(standardize=decision, compare=("values", "unsigned")).fit(table)
+    assert ("the columns were standardized" in said) == bool(decision)
+    for axis in "row", "column":
+        written = read(tmp_path / f"out/{axis}s.csv").iloc[:, :3]
+        np.testing.assert_allclose(written, getattr(model, f"{axis}_embedding_"), atol=1e-9)
+
+
+@pytest.mark.parametrize("color", ["sea", "c4"])
+def test_color_formats_and_stability(embed, tmp_path, color):
+    table = X.assign(coast=["yes", "no"] * 12, sea=["Baltic", "Irish", "North"] * 8)
+    flags = f"--color {color} --format svg --format pdf --stability --coordinates 1 3".split()
+    assert embed(table, *flags)[0] == 0
+    drawing = (tmp_path / "out/figure.svg").read_text("utf-8")
+    assert ("Baltic" in drawing) == (color == "sea") and f">{color}<" in drawing
+    assert (tmp_path / "out/figure.pdf").read_bytes().startswith(b"%PDF")
+    stability = cl.CoManifold().fit(X).row_stability()
+    np.testing.assert_allclose(read(tmp_path / "out/rows.csv")["stability"], stability)
+    status, _, error = embed(table, "--overwrite")  # which would leave the old PDF among new files
+    assert status == 1 and "--format pdf" in error
+
+
+def test_annotations_go_by_label(tmp_path):
+    model = cl.CoManifold().fit(X)
+    rows = pd.DataFrame({"cluster": X.index}, X.index).sample(frac=1, random_state=0)
+    columns = pd.Series(X.columns, X.columns, name="again")[::-1]
+    out = cl.export(model, tmp_path / "a", annotations=rows, column_annotations=columns)
+    assert list(read(out / "rows.csv")["cluster (yours)"]) == list(X.index)
+    assert list(read(out / "columns.csv")["again"]) == list(X.columns)
+    with pytest.raises(ValueError, match="Koln 3"):
+        cl.export(model, tmp_path / "b", annotations=rows.rename({"Köln 3": "Koln 3"}))
+    with pytest.raises(ValueError, match="table="):
+        cl.export(model, tmp_path / "b", table=X[::-1])
+    assert not (tmp_path / "b").exists()
 
 
 def test_options_reach_the_model(embed, tmp_path):
@@ -53,7 +123,7 @@ def test_options_reach_the_model(embed, tmp_path):
     rows = read(tmp_path / "out/rows.csv")
     np.testing.assert_allclose(rows[["coordinate_1"]], model.row_embedding_)
     assert rows["cluster"].nunique() == 7
-    assert list(read(tmp_path / "out/columns.csv")["cluster"]) == list(model.column_labels_)
+    assert list(read(tmp_path / "out/columns.csv")["cluster"]) == list(model.column_clusters(None))
 
 
 def test_labels_stay_text(embed, tmp_path):
@@ -66,7 +136,10 @@ def test_labels_stay_text(embed, tmp_path):
         for name in ("rows.csv", "filled.csv")
     )
     assert list(rows[0]) == ["label", *safe] and set(rows[6]) == {"'+note", "'=cmd()"}
-    assert list(filled[0]) == list(filled.iloc[0]) == ["'=id", *safe]
+    assert list(filled[0]) == list(filled.iloc[0, :-1]) == ["'=id", *safe]
+    for path in (tmp_path / "out").glob("*.csv"):
+        cells = set(pd.read_csv(path, header=None, dtype=str, na_filter=False).stack())
+        assert not cells & {*odd[4:7], "=id", "+note", "=cmd()"}
 
 
 def test_earlier_results_are_replaced_only_when_told(embed, tmp_path):
@@ -78,6 +151,45 @@ def test_earlier_results_are_replaced_only_when_told(embed, tmp_path):
     assert embed(X.T, "--overwrite")[0] == 0 and len(read(tmp_path / "out/rows.csv")) == 15
 
 
+def test_an_overwrite_that_fails_at_any_move_leaves_the_old_files(tmp_path, monkeypatch):
+    paths, replace = [tmp_path / name for name in "abc"], Path.replace
+    for path in paths[:2]:
+        path.write_text("old")
+    for failing in range(6):
+        moves = iter(range(99))
+
+        def flaky(source, target, moves=moves, failing=failing):
+            if next(moves) == failing:
+                raise PermissionError("in use")
+            return replace(source, target)
+
+        monkeypatch.setattr(Path, "replace", flaky)
+        with suppress(PermissionError), folder.draft_in(tmp_path) as draft:
+            for path in paths:
+                (draft / path.name).write_text("new")
+            folder.publish(draft, paths)
+        expected = ["old"] * 2 if failing < 5 else ["new"] * 3
+        assert [path.read_text() for path in tmp_path.iterdir()] == expected
+
+
+WRITER = """
+import pathlib, sys
+from comanifold_lite.tables.folder import draft_in
+with draft_in(pathlib.Path(sys.argv[1])) as draft:
+    print(draft, flush=True)
+    sys.stdin.read()
+"""
+
+
+def test_a_killed_runs_draft_is_removed_and_a_live_ones_is_not(embed, tmp_path):
+    command = [sys.executable, "-c", WRITER, tmp_path / "out"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        draft = Path(run.stdout.readline().strip())
+        assert embed()[0] == 0 and draft.name.startswith(".unfinished-") and draft.exists()
+        run.kill()
+    assert draft.exists() and embed(X, "--overwrite")[0] == 0 and not draft.exists()
+
+
 def test_the_input_is_never_replaced(tmp_path):
     X.to_csv(source := tmp_path / "filled.csv")
     assert cli.main(["embed", str(source), "--out", str(tmp_path), "--overwrite"]) == 1
@@ -85,10 +197,10 @@ def test_the_input_is_never_replaced(tmp_path):
 
 
 def test_an_interrupt_leaves_no_half_written_file(embed, tmp_path, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(results, "overview", interrupt)
+    monkeypatch.setattr(figure, "overview", interrupt)
     assert embed()[0] == 130
     assert not list((tmp_path / "out").iterdir())
 
@@ -102,8 +214,11 @@ def test_an_interrupt_leaves_no_half_written_file(embed, tmp_path, monkeypatch):
         ("", [], ["empty"]),
         (X, ["--components", "99"], ["at most 14"]),
         (X, ["--row-clusters", "99"], ["only 24 rows"]),
+        (X, ["--color", "cost"], ["'cost'", "'c0'"]),
+        (X, ["--coordinates", "1", "9"], ["from 1 to 3"]),
+        (X, ["--compare", "values", "values", "values"], ["compare"]),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_bad_input_gives_one_line_and_writes_nothing(embed, tmp_path, table, options, words):
     status, _, error = embed(table, *options)

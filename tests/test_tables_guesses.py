@@ -172,12 +172,15 @@ def test_a_value_beyond_the_last_named_column_is_kept():
 
 RELEASED = {  # as version 0.1.0 exported them
     "rows": "label,coordinate_1,coordinate_2,cluster,observed,coast\n"
-    "Bern,0.25,-1.5e-05,0,0.75,no\n'=1+1,,,-1,0.0,\n007,-0.125,0.5,1,1.0,yes\nMax,1.0,0.5,1,1.0,no\n",
+    "Bern,0.25,-1.5e-05,0,0.75,no\n'=1+1,,,-1,0.0,\n"
+    "007,-0.125,0.5,1,1.0,yes\nMax,1.0,0.5,1,1.0,no\n",
     "columns": "label,coordinate_1,cluster,observed\n"
     "100,0.25,0,1.0\n10,-0.5,0,0.5\n0.1,0.75,1,0.5\n1,0.5,1,1.0\n",
     "filled array": "label,0,1,2\n0,1.0,2.0,3.0\n1,2.0,4.123456789012345,5.0\n2,0.0,1.0,9.0\n",
-    "filled": "city,2019,2020,ALL\nBern,0.6,3.0,14.299999999999999\nSD,1.5,5.8,2.0\nN,1.0,2.0,3.0\n",
-    "with a total": "label,coordinate_1,cluster,observed\ntotal,0.5,0,1.0\na,1.5,0,1.0\nb,2.5,1,1.0\n",
+    "filled": "city,2019,2020,ALL\nBern,0.6,3.0,14.299999999999999\n"
+    "SD,1.5,5.8,2.0\nN,1.0,2.0,3.0\n",
+    "with a total": "label,coordinate_1,cluster,observed\ntotal,0.5,0,1.0\na,1.5,0,1.0\n"
+    "b,2.5,1,1.0\n",
 }
 
 

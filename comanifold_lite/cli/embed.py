@@ -1,4 +1,4 @@
-"""`comanifold-lite embed FILE --out DIR`: from a table to coordinates, clusters and a figure."""
+"""`comanifold-lite embed FILE --out DIR`: from a table to coordinates, clusters and fills."""
 
 import argparse
 import sys
@@ -12,22 +12,34 @@ HELP = "embed the rows and columns of a table with gaps"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="CSV, TSV, whitespace-separated text, gzip or xlsx")
+    add("file", metavar="FILE", help="CSV, TSV, xlsx, xls, ods or Parquet, compressed or not")
     add("--out", metavar="DIR", required=True, help="the folder for the results")
     add("--overwrite", action="store_true", help="replace earlier results")
-    add("--standardize", choices=["columns", "rows"], help="for values in different units")
+    units = ["auto", "none", "columns", "rows"]
+    add("--standardize", choices=units, default="auto", help="auto: columns, if their units differ")
+    ways = ["values", "pattern", "unsigned"]
+    add(
+        "--compare",
+        choices=ways,
+        nargs="+",
+        default=["values"],
+        help="one, or for rows and columns",
+    )
     add("--components", type=int, metavar="N", help="coordinates for each item (3)")
     add("--alpha", type=float, default=-0.5, help="below 0 favors fine scales (-0.5)")
     add("--neighbors", type=int, default=10, metavar="N", help="in each graph (10)")
-    add("--slides", action="store_true", help="use the metric and kernel as published")
+    add(
+        "--slides",
+        action="store_true",
+        help="the slides' metric and kernel, on our start and graphs",
+    )
+    counts = "a number, 'auto' (the default), or 'fused' for the fusion at the held-out scale"
     for axis in "row", "column":
-        add(
-            f"--{axis}-clusters",
-            type=_clusters,
-            default="auto",
-            metavar="N",
-            help="a number, 'auto' (the default), or 'fused' for the fusion at the held-out scale",
-        )
+        add(f"--{axis}-clusters", type=_clusters, default="auto", metavar="N", help=counts)
+    add("--stability", action="store_true", help="refit to see how firm the clusters are")
+    add("--color", metavar="COLUMN", help="color the rows by this column")
+    add("--coordinates", type=int, nargs=2, metavar="N", help="draw these in place of the layout")
+    add("--format", choices=["png", "pdf", "svg"], action="append", default=[], help="besides PNG")
     reading.add_arguments(parser)
 
 
@@ -40,38 +52,32 @@ def _clusters(text: str) -> int | str | None:
 def run(args: argparse.Namespace) -> None:
     from .. import tables
     from ..model.estimator import CoManifold, usual_components
-    from ..model.standardize import advice
-    from ..tables import results
+    from ..tables import folder, options, results
 
-    folder, source = results.check_folder(args.out, args.overwrite), Path(args.file).expanduser()
-    if source.resolve() in [(folder / name).resolve() for name in results.FILES]:
+    paths, source = folder.check_folder(args.out, args.overwrite, args.format), Path(args.file)
+    if source.expanduser().resolve() in [path.resolve() for path in paths]:
         raise ValueError(f"The results would replace {source} itself. Name another folder.")
     table = tables.read_table(source, **reading.options_from(args), quiet=True)
     print(f"Read {tables.describe(table)}.", flush=True)
-    X, annotations = tables.split(table)
+    X, notes = tables.split(table)
+    if args.color not in (None, "cluster", *notes):  # a measurement, which is still fitted
+        values = table.iloc[:, options.locate(args.color, [*map(str, table)])]
+        notes = notes.assign(**{args.color: values})
     model = CoManifold(
         usual_components(X) if args.components is None else args.components,
         alpha=args.alpha,
         n_neighbors=args.neighbors,
-        standardize=args.standardize,
+        standardize=None if args.standardize == "none" else args.standardize,
+        compare=args.compare[0] if len(args.compare) == 1 else tuple(args.compare),
     )
     if args.slides:
         model.set_params(metric="slides", bandwidth="median")
+    same = "row_clusters", "column_clusters", "stability", "coordinates", "overwrite"
+    view: dict = {name: getattr(args, name) for name in same} | {"color": (args.color, None)}
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
         model.fit(X)
-        if args.standardize is None and (line := advice(X)):
-            print(f"{line} (--standardize columns).", flush=True)
         print("Embedded both axes. Filling the gaps and writing the results.", flush=True)
-        results.export(
-            model,
-            folder,
-            row_clusters=args.row_clusters,
-            column_clusters=args.column_clusters,
-            annotations=annotations,
-            overwrite=args.overwrite,
-        )
-    for line in model.summary().splitlines()[1:]:
-        if "hold_out()" not in line:
-            print(line)
-    print(f"Wrote {', '.join(results.FILES)} to {folder}.")
+        results.export(model, args.out, table=table, annotations=notes, formats=args.format, **view)
+    print(*(line for line in model.summary().splitlines() if "hold_out()" not in line), sep="\n")
+    print(f"Wrote {', '.join(path.name for path in paths)} to {paths[0].parent}.")

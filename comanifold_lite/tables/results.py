@@ -1,123 +1,141 @@
-"""Write a fitted model's results into a folder: three CSV files and a figure."""
+"""A fitted model's results as files that can be passed on."""
 
 import os
 import re
-import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from .. import plots
-from ..model.estimator import CoManifold
+from ..runtime import check_stop, stage
+from .folder import check_folder, draft_in, publish
+from .options import listed
+from .summary import numeric_columns
 
-FILES = "rows.csv", "columns.csv", "filled.csv", "figure.png"
-_FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
-_NUMBER = re.compile(r"[-+]\d*\.?\d+")
+_is_formula = re.compile(r"(?![-+]\d*\.?\d+\Z)(\s*[-+=@]|[\t\r])").match
 
 
 def export(
-    model: CoManifold,
+    model: Any,
     folder: str | os.PathLike[str],
     *,
-    row_clusters: int | str | None = "auto",
-    column_clusters: int | str | None = "auto",
-    annotations: pd.DataFrame | None = None,
+    table: pd.DataFrame | None = None,
+    stability: bool = False,
+    formats: str | Sequence[str] = (),
     overwrite: bool = False,
+    **view: Any,
 ) -> Path:
-    """Write rows.csv, columns.csv, filled.csv and figure.png, and return the folder.
-
-    No file appears until all four are complete. Text that a spreadsheet would run as a formula
-    gets an apostrophe in front.
+    """Write the files of docs/results.md, all or none, and return the folder.
 
     Parameters
     ----------
-    model : CoManifold
-    folder : path
-    row_clusters, column_clusters
-        As for `CoManifold.row_clusters`.
-    annotations : DataFrame, optional
-        More columns for rows.csv, taken by position.
+    table : DataFrame, optional
+        The table before `tables.split`. Its text columns return to their places in filled.csv,
+        and are the rows' annotations unless others are given.
+    stability : bool
+        Add each item's `row_stability`, which refits.
+    formats : "pdf", "svg" or both
+        For the figure, besides PNG.
     overwrite : bool
         Without it, earlier results raise `FileExistsError`.
+    **view
+        `row_clusters` and `column_clusters`, as for `CoManifold.row_clusters`; `annotations` and
+        `column_annotations`, matched by label; and the figure's `color`, `coordinates` and `names`.
     """
-    folder = check_folder(folder, overwrite)
-    clusters = model.row_clusters(row_clusters), model.column_clusters(column_clusters)
-    rows = _items(model.row_embedding_, clusters[0], model.row_observed_)
-    columns = _items(model.column_embedding_, clusters[1], model.column_observed_)
-    if annotations is not None:
-        if len(annotations) != len(rows):
-            raise ValueError(f"annotations has {len(annotations)} rows, but X has {len(rows)}.")
-        own = {*rows.columns, "label"}
-        notes = annotations.rename(columns=lambda name: f"{name} (yours)" if name in own else name)
-        rows = pd.concat([rows, notes.set_axis(rows.index)], axis=1)
-    filled = pd.DataFrame(model.filled_)
-    filled = filled.rename_axis([name or "label" for name in filled.index.names])
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as draft:
-        for name, table in zip(FILES, (rows, columns, filled), strict=False):
-            _as_text(table).to_csv(Path(draft, name), encoding="utf-8-sig")  # the mark is for Excel
-        overview(model, *clusters).savefig(Path(draft, FILES[-1]), dpi=150)
-        check_folder(folder, overwrite)
-        for name in FILES:
-            Path(draft, name).replace(folder / name)
-    return folder
+    from ..explorer import figure, page
+    from ..explorer.sides import plane_of, sides
+
+    paths, X = check_folder(folder, overwrite, listed(formats)), pd.DataFrame(model.data_)
+    numeric = np.ones(X.shape[1], bool) if table is None else numeric_columns(table)
+    if table is not None:
+        if not table.index.equals(X.index) or not table.columns[numeric].equals(X.columns):
+            raise ValueError("table= must be the table whose numbers were fitted, in its order.")
+        view = {"annotations": table.loc[:, ~numeric]} | view
+    with stage("writing the results", model.progress):
+        plane_of(model, view.get("coordinates"))  # a fault in the view comes before the long work
+        sides(model, **{key: view[key] for key in view if key != "coordinates"})
+        filled, fills = _fills(model, X)
+        if table is not None:
+            places = np.argsort(np.argsort(~numeric, kind="stable"))
+            filled = pd.concat([filled, table.loc[:, ~numeric]], axis=1).iloc[:, places]
+        rows = _items(model, "row", view.get("annotations"), view, stability)
+        columns = _items(model, "column", view.get("column_annotations"), view, stability)
+        profiles = model.row_profiles(view.get("row_clusters", "auto")).set_index("cluster")
+        frames = [*map(_as_text, (rows, columns, filled)), fills, _as_text(profiles)]
+        with draft_in(paths[0].parent) as draft:
+            for path, frame in zip(paths, frames, strict=False):
+                _write(frame, draft / path.name)
+            page.save(model, draft / "explorer.html", **view)
+            drawn = figure.overview(model, **view)
+            for name in (path.name for path in paths if path.stem == "figure"):
+                drawn.savefig(draft / name, dpi=150)
+            publish(draft, check_folder(folder, overwrite, listed(formats)))
+    return paths[0].parent
 
 
-def check_folder(folder: str | os.PathLike[str], overwrite: bool) -> Path:
-    """Refuse a folder that cannot take the results, or that holds earlier ones."""
-    folder = Path(folder).expanduser()
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise ValueError(f"{nearest} is not a folder that you can write to. Name another.")
-    for name in FILES:
-        if (folder / name).is_dir():
-            raise ValueError(f"{folder / name} is a folder. Name another place for the results.")
-        if not overwrite and os.path.lexists(folder / name):
-            raise FileExistsError(
-                f"{folder} already holds {name}. Name another folder, or replace the results "
-                "with overwrite=True (--overwrite)."
-            )
-    return folder
+def _items(
+    model: Any, axis: str, notes: Any, view: dict[str, Any], stability: bool
+) -> pd.DataFrame:
+    from ..plots import matched
 
+    def result(name: str) -> Any:
+        return getattr(model, f"{axis}_{name}")
 
-def overview(model: CoManifold, row_colors: Any = None, column_colors: Any = None) -> Figure:
-    """The heatmap with its dendrograms, beside both embeddings."""
-    figure = Figure((13, 8), layout="constrained")
-    axes = figure.subplot_mosaic("XR;XC", width_ratios=(2, 1))
-    title = f"the table{', standardized' * bool(model.standardize)}, with its gaps in gray"
-    plots.clustermap(
-        model.standardized_, model.row_linkage_, model.column_linkage_, ax=axes["X"], title=title
+    count, points = view.get(f"{axis}_clusters", "auto"), pd.DataFrame(result("embedding_"))
+    first = points.set_axis([f"coordinate_{i + 1}" for i in range(points.shape[1])], axis=1)
+    first = first.assign(cluster=result("clusters")(count), observed=result("observed_"))
+    last = pd.DataFrame(np.asarray(result("layout_")), points.index, ["layout_1", "layout_2"])
+    last["heatmap_order"] = np.argsort(result("order_"))
+    last["n_observed"] = pd.DataFrame(model.data_).count(axis=int(axis == "row")).to_numpy()
+    if stability:
+        last["stability"] = np.asarray(result("stability")(count))
+    if notes is not None:
+        labels = points.index if isinstance(result("observed_"), pd.Series) else len(points)
+        notes, own = pd.DataFrame(matched(notes, labels)), {*first, *last, "label"}
+        notes = notes.rename(columns=lambda name: f"{name} (yours)" if name in own else name)
+    return pd.concat([first, notes, last], axis=1).set_axis(
+        points.index.to_flat_index().rename("label")
     )
-    for key, title, points, colors in (
-        ("R", "rows", model.row_embedding_, row_colors),
-        ("C", "columns", model.column_embedding_, column_colors),
-    ):
-        plane = pd.DataFrame(points).assign(flat=0.0)  # one coordinate is drawn on a line
-        colors = None if colors is None else pd.Series(colors).where(lambda c: c != -1)
-        colors = None if colors is None else colors.convert_dtypes()
-        plots.embedding(plane, colors, ax=axes[key], title=title)
-    return figure
 
 
-def _items(embedding: Any, clusters: Any, observed: Any) -> pd.DataFrame:
-    table = pd.DataFrame(embedding)
-    table = table.set_axis([f"coordinate_{i + 1}" for i in range(table.shape[1])], axis=1)
-    table = table.set_axis(table.index.to_flat_index().rename("label"))
-    return table.assign(cluster=np.asarray(clusters), observed=np.asarray(observed))
+def _fills(model: Any, X: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The table with its fills rounded, and a line for each fill with its 90% bounds."""
+    given, filled = X.to_numpy(), np.array(model.filled_)
+    i, j = np.nonzero(np.isnan(given) & ~np.isnan(filled))
+    bounds = model.fill_interval(0.9) if len(i) else (filled, filled)
+    values = np.array([np.asarray(M)[i, j] for M in (filled, *bounds)]).T
+    left = np.arange(X.shape[1])
+    for decimals in range(16):  # each column takes the fewest that its observed values need
+        exact = ~(abs(given[:, left].round(decimals) - given[:, left]) > 0).any(axis=0)
+        chosen, left = np.isin(j, left[exact]), left[~exact]
+        values[chosen] = values[chosen].round(decimals) + 0.0  # never -0.0
+    filled[i, j] = values[:, 0]
+    rows, columns = (pd.Index([*map(_inert, axis)], tupleize_cols=False) for axis in X.axes)
+    values[np.isinf(values)] = np.nan  # too few values to bound a fill
+    fills = pd.DataFrame(values, rows[i].rename("row"), ["fill", "low", "high"])
+    fills.insert(0, "column", columns[j])
+    names = [name or "label" for name in X.index.names]
+    return pd.DataFrame(filled, *X.axes, copy=False).rename_axis(names), fills
 
 
 def _as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     table = table.rename(index=_inert, columns=_inert)
     table.index.names, table.columns.names = ([*map(_inert, axis.names)] for axis in table.axes)
-    for j, dtype in enumerate(table.dtypes):
-        if dtype.kind not in "biuf":
-            table.isetitem(j, table.iloc[:, j].astype(object).map(_inert))
+    for j in np.flatnonzero([dtype.kind not in "biuf" for dtype in table.dtypes]):
+        table.isetitem(int(j), table.iloc[:, j].astype(object).map(_inert))
     return table
 
 
+def _write(table: pd.DataFrame, path: Path) -> None:
+    step = 10 + 200_000 // table.shape[1]
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # the mark is for Excel
+        for start in range(0, max(len(table), 1), step):
+            check_stop()
+            table.iloc[start : start + step].to_csv(file, header=start == 0, chunksize=step)
+
+
 def _inert(cell: Any) -> Any:
-    risky = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
-    return f"'{cell}" if risky else cell
+    return f"'{cell}" if isinstance(cell, str) and _is_formula(cell) else cell

@@ -1,19 +1,26 @@
 """What a DataFrame holds: its numbers, its annotations, and one line about both."""
 
+import numpy as np
 import pandas as pd
 
 from .options import preview
 
 
-def split(frame: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the columns of numbers, booleans among them, and the others. Both keep the labels."""
+def numeric_columns(frame: pd.DataFrame) -> np.ndarray:
+    """Which columns hold numbers. Booleans do; dates and categories do not."""
     kinds = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
     numeric = [
         dtype.kind in "biuf"
         or (str(dtype) == "object" and pd.api.types.infer_dtype(frame.iloc[:, j]) in kinds)
         for j, dtype in enumerate(frame.dtypes)
     ]
-    return frame.loc[:, numeric], frame.loc[:, [not flag for flag in numeric]]
+    return np.array(numeric, bool)
+
+
+def split(frame: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the columns of numbers, and the others. Both keep the row labels."""
+    numeric = numeric_columns(frame)
+    return frame.loc[:, numeric], frame.loc[:, ~numeric]
 
 
 def describe(frame: pd.DataFrame) -> str:
