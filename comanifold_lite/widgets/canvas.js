@@ -99,11 +99,11 @@ function render({ model, el }) {
     painting = painting.then(async () => {
       const frame = (!real.error && foreseen.get(controls[held]?.input.ariaValueText)) || real;
       const stale = tiles.filter((tile) => tile.image !== (frame.images[tile.name] ?? null));
-      const images = await Promise.all(stale.map(({ name }) => createImageBitmap(frame.images[name])));
+      const images = await Promise.all(stale.map(({ name }) => frame.images[name]));
       stale.forEach((tile, i) => {
         const { width, height } = images[i];
-        Object.assign(tile.canvas, { width, height }).getContext("2d").drawImage(images[i], 0, 0);
-        images[i].close();
+        if (tile.canvas.width !== width || !tile.image) Object.assign(tile.canvas, { width, height });
+        tile.canvas.getContext("2d").drawImage(images[i], 0, 0);
         tile.image = frame.images[tile.name];
       });
       write("caption", frame.caption);
@@ -121,7 +121,7 @@ function render({ model, el }) {
       flying = null;
     }
     if (message.tiles) {
-      const fresh = message.tiles.map((name, i) => [name, new Blob([buffers[i]])]);
+      const fresh = message.tiles.map((name, i) => [name, createImageBitmap(new Blob([buffers[i]]))]);
       const frame = { ...message, images: { ...real.images, ...Object.fromEntries(fresh) } };
       if (!("foresee" in message)) {
         if (request?.pixels || request?.gesture || rest(frame) !== rest(real)) foreseen.clear();
