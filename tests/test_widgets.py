@@ -2,7 +2,6 @@
 
 import io
 import threading
-from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
@@ -14,11 +13,11 @@ from PIL import Image
 from scipy.stats import ortho_group
 
 from comanifold_lite import plots, widgets
-from comanifold_lite.widgets.controls import missing_slider, slider
+from comanifold_lite.runtime import check_stop
+from comanifold_lite.widgets.controls import missing_slider, number, slider
 from comanifold_lite.widgets.demo import Demo
 from comanifold_lite.widgets.live import LiveHeatmap, align
 from comanifold_lite.widgets.steps import slow
-from comanifold_lite.widgets.words import number
 from comanifold_lite.widgets.worker import Worker
 
 
@@ -26,20 +25,19 @@ class Line(Demo):
     """A line whose slope is slow to compute: it waits for `gate`."""
 
     layout = ["line", "bar"]
-    telling = {"shift": 7}
+    controls = {"root": slider("root", 0, 9, 1), "shift": slider("shift", 0, 9, 0, telling=7)}
 
-    def controls(self):
+    def __init__(self, **settings):
         self.gate, self.entered = threading.Event(), threading.Event()
         self.computed, self.drawn = [], []
-        return {"root": slider("root", 0, 9, 1), "shift": slider("shift", 0, 9, ahead=9)}
+        super().__init__(**settings)
 
     @slow
     def slope(self, root):
         if root > 1:
             self.entered.set()
             while not self.gate.wait(0.005):
-                if self.stop.is_set():
-                    raise CancelledError
+                check_stop()
         if root == 0:
             raise ValueError("<b>Flat</b> will not do.")
         self.computed.append(root)
@@ -73,7 +71,7 @@ class Line(Demo):
 def demo():
     demo = Line()
     demo.sent = []
-    demo.canvas.send = lambda frame, images=None: demo.sent.append(frame)
+    demo.canvas.send = lambda frame, images=None: "tip" in frame or demo.sent.append(frame)
     yield demo
     demo.close()
 
@@ -81,7 +79,7 @@ def demo():
 def test_only_what_depends_on_a_setting_is_redone_and_sent(demo):
     demo.drawn.clear()
     demo.set(shift=3).wait()
-    assert (demo.drawn, demo.computed, demo.sent[-1]["tiles"]) == (["line"], [1], ["line"])
+    assert (demo.drawn, demo.computed, demo.sent[-1]["names"]) == (["line"], [1], ["line"])
 
 
 def test_blitting_leaves_no_trace_of_earlier_frames(demo):
@@ -142,7 +140,9 @@ def test_tiles_and_clicks_follow_the_width_of_the_canvas(demo, pixels):
 
 def test_a_frame_fetched_ahead_is_that_of_the_move_and_changes_nothing(demo):
     images, before = [], dict(demo.picture.tiles)
-    demo.canvas.send = lambda frame, tiles: images.append((frame["caption"], tiles))
+    demo.canvas.send = lambda frame, tiles=(): (
+        "tip" in frame or images.append((frame["caption"], tiles))
+    )
     demo.receive({"foresee": 1, "index": 6})
     assert (demo["shift"], demo["caption"]) == (0, "1 1 0")
     demo.receive({"control": 1, "index": 0})
@@ -186,11 +186,11 @@ def test_a_worker_whose_thread_cannot_start_tries_again(monkeypatch):
 
 @given(st.integers(1, 90), st.sampled_from(["{}%", "{}", " {} % ", "0.{:02}"]))
 def test_a_share_may_be_typed_in_any_usual_way(percent, form):
-    assert missing_slider().read(form.format(percent)) == pytest.approx(percent / 100)
+    assert missing_slider(0.5).read(form.format(percent)) == pytest.approx(percent / 100)
 
 
 def test_typed_text_stops_at_the_ends_and_must_be_a_number(demo):
-    assert [missing_slider().read(typed) for typed in ("0.5%", "-3", "200")] == [0.005, 0, 0.9]
+    assert [missing_slider(0.5).read(typed) for typed in ("0.5%", "-3", "200")] == [0.005, 0, 0.9]
     for typed in "", "nan", "inf", "two":
         demo.receive({"control": 1, "typed": typed})
         assert demo.sent[-1]["error"] == "Type a number for shift, such as 0."

@@ -7,7 +7,6 @@ import re
 import threading
 import weakref
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -18,7 +17,7 @@ from matplotlib import pyplot
 from scipy.stats import ortho_group
 
 from comanifold_lite import widgets
-from comanifold_lite.widgets.demos import low_rank
+from comanifold_lite.widgets.demos.missing_data import alternate
 
 
 def looks(demo):
@@ -45,8 +44,14 @@ def opened():
 
 
 @pytest.fixture
-def demo(make, opened):
-    return opened(make, **make.telling)
+def telling(opened, monkeypatch):
+    monkeypatch.setenv("COMANIFOLD_STILLS", "1")
+    return opened
+
+
+@pytest.fixture
+def demo(make, telling):
+    return telling(make)
 
 
 def test_every_control_changes_the_picture(demo):
@@ -71,7 +76,7 @@ def test_all_controls_at_one_end_together(demo, end):
 
 def test_every_gesture_has_an_effect(demo):
     replies = []
-    demo.canvas.send = lambda message, images: replies.append(message.get("tip") or images)
+    demo.canvas.send = lambda message, images=(): replies.append(message.get("tip") or images)
     for panel in demo.canvas.plan["panels"]:
         for gesture in panel["gestures"]:
             replies.clear()
@@ -120,7 +125,7 @@ def test_the_panels_of_the_tour_match_and_its_caption_is_plain(opened, data):
 
 def test_the_parties_have_their_usual_colors(opened):
     demo = opened(widgets.tour, data="senate")
-    party, colors = demo["table"].row_annotations["party"], demo.views["rows"].dots.get_facecolor()
+    party, colors = demo["table"].row_annotations["party"], demo.dots_0.dots.get_facecolor()
     for name, channel in ("Republican", 0), ("Independent", 1), ("Democrat", 2):
         assert (colors[party == name, :3].argmax(axis=1) == channel).all()
 
@@ -135,11 +140,11 @@ def test_the_walk_opens_with_a_stretch_of_the_spiral_in_color(opened):
     assert np.sum(dots.norm(dots.get_array()) > 0.3) >= 12
 
 
-def test_the_stills_of_fills_and_mirage_show_their_point(opened):
-    fills = opened(widgets.fills, **widgets.fills.telling)
+def test_the_stills_of_fills_and_mirage_show_their_point(telling):
+    fills = telling(widgets.fills)
     zero, mean, shared = (np.abs(d - fills["true"]).mean() for d in fills["estimates"])
     assert min(zero, mean) > 10 * shared
-    spread = opened(widgets.mirage, **widgets.mirage.telling)["found"].coordinates.std(axis=0)
+    spread = telling(widgets.mirage)["found"].coordinates.std(axis=0)
     assert spread[1] > spread[0] / 2
 
 
@@ -149,8 +154,7 @@ def test_without_gaps_alternating_shrinks_the_singular_values(seed, rank, ridge)
     U, V = (ortho_group.rvs(n, random_state=seed)[:, :4] for n in (9, 6))
     values = np.array([40.0, 30, 20, 10])
     expected = (U * (values - ridge))[:, :rank] @ V[:, :rank].T
-    with patch.object(low_rank, "ROUNDS", 1500):
-        found = low_rank.alternate(U * values @ V.T, rank, ridge)
+    found = alternate(U * values @ V.T, rank, ridge, rounds=1500)
     np.testing.assert_allclose(found, expected, atol=1e-3)
 
 

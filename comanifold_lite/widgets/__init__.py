@@ -1,22 +1,26 @@
-"""Live demos. `widgets.<name>(**settings)` builds the `Demo` defined in `demos/<name>.py`."""
+"""The lessons' live demos. `widgets.low_rank(**settings)` builds the `Demo` called `LowRank`."""
 
-import pkgutil
 from importlib import import_module
 from typing import Any
 
-from . import demos
+_FILES = {
+    "tour": ["tour", "joined"],
+    "biclustering": ["dendrograms", "coupling", "continuum"],
+    "missing_data": ["helix", "fills", "low_rank"],
+    "convex": ["fusion", "convex_path"],
+    "majorization": ["tangent", "descent"],
+    "metric": ["scales", "pair"],
+    "diffusion": ["walk", "mirage"],
+    "rivals": ["rivals"],
+}
+_HOMES = {name: file for file, names in _FILES.items() for name in names}
 
 
 def __dir__() -> list[str]:
-    """The names of the demos."""
-    return [m.name for m in pkgutil.iter_modules(demos.__path__) if not m.name.startswith("_")]
+    return list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __dir__():
-        raise AttributeError(f"There is no demo {name!r}. The demos are {', '.join(__dir__())}.")
-    from .demo import Demo
-
-    module = import_module(f"{demos.__name__}.{name}")
-    classes = (item for item in vars(module).values() if isinstance(item, type))
-    return next(c for c in classes if issubclass(c, Demo) and c.__module__ == module.__name__)
+    if name not in _HOMES:
+        raise AttributeError(f"There is no demo {name!r}. The demos are {', '.join(_HOMES)}.")
+    return getattr(import_module(f"{__name__}.demos.{_HOMES[name]}"), name.title().replace("_", ""))

@@ -113,33 +113,33 @@ function render({ model, el }) {
     });
   }
 
-  function receive(message, buffers = []) {
-    const request = message.answer ? flying : null;
-    if (message.answer) {
+  function take(message, buffers) {
+    const fresh = message.names.map((name, i) => [name, createImageBitmap(new Blob([buffers[i]]))]);
+    const frame = { ...message, images: { ...real.images, ...Object.fromEntries(fresh) } };
+    if (!("foresee" in frame)) {
+      if (flying?.pixels || flying?.gesture || rest(frame) !== rest(real)) foreseen.clear();
+      real = frame;
+    }
+    if (held !== null && !frame.busy && !real.error && (frame.foresee ?? held) === held) {
+      const text = plan.controls[held].texts[frame.index] ?? frame.controls[held].text;
+      if (!foreseen.has(text)) foreseen.set(text, frame);
+    }
+  }
+  function receive(message, buffers) {
+    if ("tip" in message) { // which ends the answer to a request
       clearTimeout(patience);
       write("notice", "");
+      write("tip", message.tip);
       flying = null;
-    }
-    if (message.tiles) {
-      const fresh = message.tiles.map((name, i) => [name, createImageBitmap(new Blob([buffers[i]]))]);
-      const frame = { ...message, images: { ...real.images, ...Object.fromEntries(fresh) } };
-      if (!("foresee" in message)) {
-        if (request?.pixels || request?.gesture || rest(frame) !== rest(real)) foreseen.clear();
-        real = frame;
-        const moving = [flying, ...waiting.values()].some((asked) => asked?.control >= 0);
-        if (!moving) frame.controls.forEach((state, i) => controls[i].show(state));
-      }
-      if (held !== null && !frame.busy && !real.error && (message.foresee ?? held) === held) {
-        const text = plan.controls[held].texts[message.index] ?? frame.controls[held].text;
-        if (!foreseen.has(text)) foreseen.set(text, frame);
-      }
-      paint();
-    } else write("tip", message.tip);
+    } else take(message, buffers);
+    const moving = [flying, ...waiting.values()].some((request) => request?.control >= 0);
+    if (!moving) real.controls.forEach((state, i) => controls[i].show(state));
+    paint();
     next();
   }
   model.on("msg:custom", receive);
   model.on("comm_live_update", disconnect);
-  receive(model.get("first"), model.get("first").images);
+  receive({ ...plan.first, names: Object.keys(plan.first.tiles) }, Object.values(plan.first.tiles));
 
   // Ask for one image pixel to each screen pixel.
   let asked;

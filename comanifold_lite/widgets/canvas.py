@@ -18,30 +18,18 @@ _STILL = """<div class="cl-still cl-still-{id}"><style>
 
 
 class Canvas(anywidget.AnyWidget):
-    """The Python end of `canvas.js`.
+    """The Python end of `canvas.js`. Its `plan` is the panels, the controls and a first frame."""
 
-    Attributes
-    ----------
-    plan : dict
-        The picture's `aspect`, and what its `panels` and `controls` are.
-    first : dict
-        What to show until the kernel answers: a frame, with its tiles under `images`.
-    """
-
-    _esm = "".join(
-        (_HERE / f"{f}.js").read_text("utf-8") for f in ("controls", "pointer", "canvas")
-    )
+    _esm = "".join(path.read_text("utf-8") for path in sorted(_HERE.glob("*.js")))
     _css = (_HERE / "canvas.css").read_text("utf-8")
     plan: traitlets.Dict = traitlets.Dict().tag(sync=True)
-    first: traitlets.Dict = traitlets.Dict().tag(sync=True)
 
-    def show(self, text: str, still: bytes, live: bool) -> None:
-        """Display the widget with a still that takes its place when it is gone, or the still."""
+    def show(self, text: str, still: bytes, frame: dict | None) -> None:
+        """Display the widget, and a still for when it is gone. Without a frame, only the still."""
         png = base64.b64encode(still).decode()
-        if not live:
-            display({"image/png": png, "text/plain": text}, raw=True)
-            return
-        self.plan = self.plan | {"id": self.model_id}
+        if frame is None:
+            return display({"image/png": png, "text/plain": text}, raw=True)
+        self.plan = self.plan | {"id": self.model_id, "first": frame}
         page = _STILL.format(id=self.model_id, png=png, text=escape(text))
         display(self._repr_mimebundle_()[0] | {"text/plain": text}, raw=True)  # type: ignore[index]
         display({"text/html": page, "text/plain": text}, raw=True)

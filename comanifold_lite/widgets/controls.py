@@ -1,27 +1,23 @@
-"""Sliders, menus and buttons. These hold the values, and `controls.js` draws them."""
+"""Sliders, menus and buttons, which `controls.js` draws, and the words for their numbers."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .words import number
-
 
 @dataclass
 class Control:
-    """One input, which offers `values` and shows each as `text(value)`.
+    """One input, which offers `values`, starts at `value` and shows each as `text(value)`."""
 
-    While a slider is in hand, its frames up to `ahead` steps away are drawn before it moves.
-    """
-
-    kind: str  # "slider", "player", "menu" or "button"
     label: str
     values: list[Any]
     value: Any
     text: Callable[[Any], str] = str
-    ahead: int = 0
+    kind: str = "slider"  # or "player", "menu", or "button", whose value names a demo's method
+    ahead: int = 0  # while in hand, frames up to this many steps away are drawn before it moves
+    telling: Any = None  # the value at which a still makes the demo's point
 
     def accept(self, value: Any) -> Any:
         """The value that this control takes when given `value`. A slider stops at its ends."""
@@ -47,56 +43,45 @@ class Control:
         return {"kind": self.kind, "label": self.label, "texts": texts, "ahead": self.ahead}
 
     def state(self) -> dict[str, Any]:
-        if self.kind in ("menu", "button"):
-            index = self.values.index(self.value)
-        else:
-            index = int(np.abs(np.subtract(self.values, self.value)).argmin())
-        return {"index": index, "text": self.text(self.value)}
+        nearest = self.value
+        if nearest not in self.values:
+            nearest = min(self.values, key=lambda value: abs(value - self.value))
+        return {"index": self.values.index(nearest), "text": self.text(self.value)}
 
 
 def slider(
-    label: str,
-    low: float,
-    high: float,
-    value: float | None = None,
-    step: float = 1,
-    format: str = "g",
-    ahead: int = 0,
+    label: str, low: Any, high: Any, value: Any, step: Any = 1, format: str = "{:g}", **more: Any
 ) -> Control:
     """A slider over integers if `low` and `step` are integers, and else over floats."""
     values = [round(low + i * step, 9) for i in range(round((high - low) / step) + 1)]
-    value = low if value is None else value
-    return Control("slider", label, values, value, f"{{:{format}}}".format, ahead)
+    return Control(label, values, value, format.format, **more)
 
 
-def log_slider(label: str, low: float, high: float, value: float, steps: int) -> Control:
+def log_slider(label: str, low: Any, high: Any, value: Any, steps: int, **more: Any) -> Control:
     """A slider from `low` to `high` in equal ratios."""
-    return Control("slider", label, np.geomspace(low, high, steps + 1).tolist(), value, number)
+    return Control(label, np.geomspace(low, high, steps + 1).tolist(), value, number, **more)
 
 
-def missing_slider(
-    value: float = 0.5, low: float = 0.0, high: float = 0.9, ahead: int = 0
-) -> Control:
+def missing_slider(value: float, low: float = 0.0, high: float = 0.9, **more: Any) -> Control:
     """The share of the observed entries to hide."""
-    return slider("missing", low, high, value, 0.05, ".0%", ahead)
+    return slider("missing", low, high, value, 0.05, "{:.0%}", **more)
 
 
-def alpha_slider() -> Control:
-    """The exponent α of the multiscale metric."""
-    return slider("α", -2.0, 2.0, -0.5, 0.1, ".1f", ahead=40)
-
-
-def player(label: str, high: int) -> Control:
-    """A slider from 0 to `high` with a play button."""
-    return Control("player", label, list(range(high + 1)), 0)
-
-
-def menu(label: str, options: Iterable[Any], value: Any = None) -> Control:
+def menu(label: str, options: Iterable[Any], place: int = 0, **more: Any) -> Control:
     """A drop-down menu. A dict maps what the demo receives to what the menu shows."""
-    values = list(options)
-    text = options.__getitem__ if isinstance(options, Mapping) else str
-    return Control("menu", label, values, values[0] if value is None else value, text)
+    text = options.__getitem__ if isinstance(options, dict) else str
+    return Control(label, list(options), list(options)[place], text, "menu", **more)
 
 
-def button(label: str, action: Callable[[], Any]) -> Control:
-    return Control("button", label, [action], action, lambda _: label)
+def number(x: float) -> str:
+    """Three significant digits, and no exponent."""
+    return np.format_float_positional(x, 3, fractional=False, trim="-")
+
+
+def groups(result: object) -> str:
+    """How many different rows and columns a co-clustering has, in words."""
+    counts = {axis: getattr(result, f"{axis}_labels").max() + 1 for axis in ("row", "column")}
+    return " and ".join(f"{n} {axis} group{'s' * int(n != 1)}" for axis, n in counts.items())
+
+
+ALPHA = slider("α", -2.0, 2.0, -0.5, 0.1, "{:.1f}", ahead=40)

@@ -2,12 +2,12 @@
 
 import os
 import threading
-from concurrent.futures import CancelledError
+from copy import deepcopy
 from functools import partial
 from typing import Any, ClassVar, Self
 
+from ..runtime import computing
 from .canvas import Canvas
-from .controls import Control
 from .picture import DRAWING, Picture
 from .steps import Steps
 from .worker import Worker, replace_earlier_run
@@ -16,12 +16,12 @@ from .worker import Worker, replace_earlier_run
 class Demo:
     """Controls above a picture that follows them.
 
-    A subclass names its panels in `layout`, returns its settings from `controls`, and has a method
-    for each panel and each step. A method's parameters name the settings and steps that it needs,
-    and it runs again only when one of them has changed.
+    A subclass names its panels in `layout` and its settings in `controls`, and has a method for
+    each panel and each step. A method's parameters name the settings and steps that it needs, and
+    it runs again only when one of them has changed.
 
     - A step, `def fit(self, data, missing)`, returns a value. One marked `@slow` runs on the
-      worker, and is stopped by `self.stop`. The step `caption` gives the text under the picture.
+      worker. The step or string `caption` is the text under the picture.
     - A panel, `def curve(self, ax, fit)`, draws on blank axes. It may return a function such as
       `update(gamma)`, which changes artists and returns them, or adds new ones that last until its
       next call. Only those and the title are then redrawn, which is many times faster.
@@ -29,38 +29,34 @@ class Demo:
       usually call `set`. All get data coordinates.
 
     Keywords give the starting values of settings, and `demo[name]` reads a setting or a step.
-    With COMANIFOLD_STILLS=1 in the environment, a demo is a plain picture of its `telling` setting.
+    With COMANIFOLD_STILLS=1 in the environment, a demo is a plain picture at its telling setting.
     """
 
     layout: ClassVar[list[str]]  # panel names from the left; a repeated name makes one wider
-    telling: ClassVar[dict[str, Any]] = {}  # the settings that make the demo's point
+    controls: ClassVar[dict[str, Any]]  # a tuple of controls makes a setting that is a tuple
     three_d: ClassVar[tuple[str, ...]] = ()  # panels with 3-D axes, which turn when dragged
     height: ClassVar[float] = 3.6  # in inches, where the whole width is 11
 
-    def controls(self) -> dict[str, Control | tuple[Control, ...]]:
-        """The settings by name. A tuple of controls makes a setting that is a tuple."""
-        return {}
-
     def __init__(self, **settings: Any) -> None:
+        self._controls = deepcopy(self.controls)
+        self.inputs = [(name, c) for name, part in self._controls.items() for c in _each(part)]
         self._live = os.environ.get("COMANIFOLD_STILLS") != "1"
-        self._declared = self.controls()
-        self.inputs = [(name, c) for name, part in self._declared.items() for c in _each(part)]
-        self._assign(settings if self._live else self.telling | settings)
-        self.stop = threading.Event()
+        for _, control in self.inputs:
+            if not self._live and control.telling is not None:
+                control.value = control.telling
+        self._assign(settings)
         self.error: Exception | None = None
         self._slow_error: Exception | None = None
-        self._busy = self._closed = self._answering = False
-        self._caption, self._sent = "", dict[str, bytes]()
+        self._busy, self._closed, self._caption, self._sent = False, False, "", dict[str, bytes]()
         self._worker, self._steps = Worker(), Steps(self, self._asked())
-        kind = type(self)
-        self._slow = [name for name in dir(kind) if hasattr(getattr(kind, name), "slow")]
+        self._slow = [name for name in dir(self) if hasattr(getattr(self, name), "slow")]
         self._behind_slow = set().union(*map(self._steps.upstream, self._slow))
         self.picture = Picture(self.layout, self.three_d, self.height)
         controls = [control.describe() for _, control in self.inputs]
         self.canvas = Canvas(plan=self.picture.describe(self) | {"controls": controls})
-        self.canvas.on_msg(self._heard)
+        self.canvas.on_msg(lambda _, request, buffers: self.receive(request))
         replace_earlier_run(self)
-        self._compute(self._asked(), self.stop)
+        self._compute(self._asked(), threading.Event())
 
     def __getitem__(self, name: str) -> Any:
         with DRAWING:
@@ -81,83 +77,66 @@ class Demo:
         return self
 
     def close(self) -> None:
-        """Stop the worker and release the figures and widgets."""
+        """Stop the worker, and release the figures and data, which Out[n] would keep alive."""
         with DRAWING:
             self._closed = True
             self._worker.cancel()
             self._steps.results.clear()
             self.picture.panels.clear()
-            self.canvas.on_msg(self._heard, remove=True)
             self.canvas.close()
             self.canvas.layout.close()
-            for name in vars(self).keys() - {"stop", "error", "picture", "canvas"}:
-                if not name.startswith("_"):  # artists and data, which Out[n] would keep alive
+            for name in vars(self).keys() - {"error", "picture", "canvas"}:
+                if not name.startswith("_"):
                     setattr(self, name, {})
 
     def receive(self, request: dict[str, Any]) -> None:
-        """Give one answer to each request of the canvas, which waits for it."""
+        """Do as the canvas asks, and then say so, since it waits for that to ask again."""
         with DRAWING:
             if self._closed:
                 return
-            self._answering, reply = True, None
+            tip = None
             try:
-                reply = self._act(request)
+                tip = self._act(request)
             except Exception as error:
                 self._draw()
-                reply = self._frame(error, sent=True)
-            finally:
-                self._answering = False
-            self._send((reply or self._frame(self.error, sent=True)) | {"answer": True})
+                self._send(error=str(error))
+            self.canvas.send({"tip": tip or ""})
 
-    def _act(self, request: dict[str, Any]) -> dict[str, Any] | None:
-        """Do as the canvas asks. The reply, unless one is returned, is the picture as it stands."""
+    def _act(self, request: dict[str, Any]) -> str | None:
         if "pixels" in request:
             self.picture.resize(request["pixels"])
             self._sent = {}  # the canvas may be a new one
-            self._draw()
-        elif "foresee" in request:
+            self._changed()
+        elif "foresee" in request:  # the next _draw puts the panels back
             name, control = self.inputs[request["foresee"]]
-            return self._foresee(**{name: control.values[request["index"]]}) | request
+            present, results = self._steps.settings, self._slow_results()
+            self._draw(**{name: control.values[request["index"]]})
+            self._send(**request)
+            self._steps.settings, self.error = present, self._slow_error
+            self._steps.results |= results
         elif "control" in request:
-            name, control = self.inputs[request["control"]]
+            (name, control), typed = self.inputs[request["control"]], request.get("typed")
             if control.kind == "button":
-                control.value()
-            else:
-                typed, index = request.get("typed"), request.get("index", 0)
-                control.value = control.values[index] if typed is None else control.read(typed)
-                self._changed(name)
+                return getattr(self, control.value)()
+            control.value = (
+                control.values[request["index"]] if typed is None else control.read(typed)
+            )
+            self._changed(name)
         else:
             self._draw()
-            tip = self.picture.gesture(self, **request) if self.error is None else None
-            if request["gesture"] == "hover":
-                return {"tip": tip or ""}
-            self._draw()
+            tip = None if self.error else self.picture.gesture(self, **request)
+            if request["gesture"] == "turn":
+                self._changed()
+            return tip
         return None
-
-    def _foresee(self, **settings: Any) -> dict[str, Any]:
-        """The frame that these settings would give. The next `_draw` puts the panels back."""
-        present, results = self._steps.settings, self._slow_results()
-        if not self._busy:
-            self._draw(**settings)
-        frame = self._frame(self.error, sent=False)
-        self._steps.settings, self.error = present, self._slow_error
-        self._steps.results |= results
-        return frame
-
-    def _slow_results(self) -> dict[str, Any]:
-        with DRAWING:
-            return {k: v for k, v in self._steps.results.items() if k in self._behind_slow}
-
-    def _heard(self, _: object, request: dict[str, Any], buffers: object) -> None:
-        self.receive(request)
 
     def _assign(self, settings: dict[str, Any]) -> None:
         """Move the controls: all of them, or none if a name or a value is wrong."""
-        if unknown := settings.keys() - self._declared.keys():
-            raise TypeError(f"No setting {min(unknown)!r}. There are: {', '.join(self._declared)}.")
+        if unknown := settings.keys() - self.controls.keys():
+            raise TypeError(f"No setting {min(unknown)!r}. There are: {', '.join(self.controls)}.")
         accepted = []
         for name, value in settings.items():
-            part = self._declared[name]
+            part = self._controls[name]
             pairs = zip(part, value, strict=True) if isinstance(part, tuple) else [(part, value)]
             accepted += [(control, control.accept(value)) for control, value in pairs]
         for control, value in accepted:
@@ -166,7 +145,7 @@ class Demo:
     def _asked(self) -> dict[str, Any]:
         return {
             name: tuple(c.value for c in part) if isinstance(part, tuple) else part.value
-            for name, part in self._declared.items()
+            for name, part in self._controls.items()
         }
 
     def _changed(self, *names: str) -> None:
@@ -175,26 +154,29 @@ class Demo:
         if self._behind_slow.intersection(names):
             self._worker.submit(partial(self._compute, self._asked()))
             self._busy = True
-        self._publish()
+        self._draw()
+        self._send()
+
+    def _slow_results(self) -> dict[str, Any]:
+        with DRAWING:
+            return {k: v for k, v in self._steps.results.items() if k in self._behind_slow}
 
     def _compute(self, settings: dict[str, Any], stop: threading.Event) -> None:
         """Run the slow steps aside, then put them and their settings in force together."""
-        self.stop = stop
         aside, failure = Steps(self, settings), None
         aside.results = self._slow_results()
         try:
-            for name in self._slow:
-                aside[name]
+            with computing(stop):
+                for name in self._slow:
+                    aside[name]
         except Exception as error:
-            if isinstance(error, CancelledError) and stop.is_set():
-                return
             failure = error
         with DRAWING:
-            if not self._closed:
+            if not (self._closed or (failure and stop.is_set())):
                 self._steps.settings = settings
                 self._steps.results |= aside.results
                 self._slow_error, self._busy = failure, self._worker.pending
-                self._publish()
+                self._changed()
 
     def _draw(self, **instead: Any) -> None:
         """Draw the panels whose inputs changed. Settings behind a slow step wait for the worker."""
@@ -203,51 +185,42 @@ class Demo:
         self.error = self._slow_error
         try:
             if self.error is None:
-                self._caption = self._steps["caption"] if hasattr(self, "caption") else ""
-                self.picture.draw(self, self._steps)
+                with computing():
+                    self._caption = self._steps["caption"] if hasattr(self, "caption") else ""
+                    self.picture.draw(self, self._steps)
         except Exception as error:
             self.error = error
 
-    def _publish(self) -> None:
-        self._draw()
-        if not self._answering:
-            self._send(self._frame(self.error, sent=True))
-
-    def _frame(self, error: Exception | None, sent: bool) -> dict[str, Any]:
-        """The state of the demo, with the tiles that the canvas lacks and, if `sent`, now gets."""
+    def _frame(self) -> dict[str, Any]:
+        """The state of the demo, with the tiles that the canvas lacks."""
         tiles = {k: v for k, v in self.picture.tiles.items() if v != self._sent.get(k)}
-        if sent:
-            self._sent |= tiles
-        plain = error is None or isinstance(error, ValueError | OSError)
+        plain = isinstance(self.error, ValueError | None)
         return {
-            "tiles": list(tiles),
-            "images": list(tiles.values()),
+            "tiles": tiles,
             "controls": [control.state() for _, control in self.inputs],
-            "caption": self._caption if self.error is None else "",
+            "caption": "" if self.error else self._caption,
             "busy": self._busy,
-            "error": str(error or "") if plain else f"{type(error).__name__}: {error}",
+            "error": str(self.error or "") if plain else repr(self.error),
         }
 
-    def _send(self, message: dict[str, Any]) -> None:
-        images = message.pop("images", [])
-        self.canvas.send(message, images)
+    def _send(self, **more: Any) -> None:
+        tiles = (frame := self._frame() | more).pop("tiles")
+        self._sent |= {} if "foresee" in more else tiles
+        self.canvas.send(frame | {"names": list(tiles)}, list(tiles.values()))
 
     def __repr__(self) -> str:
-        problem = "" if self.error is None else f": {self.error}"
-        return f"<{type(self).__name__} demo{problem}>"
+        return f"<{type(self).__name__} demo{f': {self.error}' if self.error else ''}>"
 
     def _ipython_display_(self) -> None:
         with DRAWING:
             if self._closed:
-                print(f"{self!r} is closed. Run its cell again.")
-                return
+                return print(f"{self!r} is closed. Run its cell again.")
             self._draw()
             self._sent = {}
-            self.canvas.first = self._frame(self.error, sent=False)
             shown = [f"{c.label}: {c.text(c.value)}" for _, c in self.inputs if c.kind != "button"]
             still = self.picture.still("     ".join(shown), str(self.error or self._caption))
-            self.canvas.show(repr(self), still, self._live)
+            self.canvas.show(repr(self), still, self._frame() if self._live else None)
 
 
-def _each(part: Control | tuple[Control, ...]) -> tuple[Control, ...]:
+def _each(part: Any) -> tuple:
     return part if isinstance(part, tuple) else (part,)

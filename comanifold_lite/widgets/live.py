@@ -20,8 +20,6 @@ def align(new: ArrayLike, old: ArrayLike | None, turn: bool = True) -> np.ndarra
     if old is None or np.shape(old) != points.shape:
         return points
     both = np.isfinite(points + old).all(axis=1)
-    if not both.any():
-        return points
     a, b = points[both], np.asarray(old)[both]
     a, b = a - a.mean(axis=0), b - b.mean(axis=0)
     if turn:
@@ -29,7 +27,7 @@ def align(new: ArrayLike, old: ArrayLike | None, turn: bool = True) -> np.ndarra
     return points * np.where((a * b).sum(axis=0) < 0, -1, 1)
 
 
-def square(ax: Axes, foot: float = 0.8) -> None:
+def square(ax: Axes, foot: float = 0.8) -> Axes:
     """Make the axes a square of the same size and place in every panel, over `foot` inches."""
     figure: Any = ax.figure
     width, height = figure.get_size_inches()
@@ -37,6 +35,7 @@ def square(ax: Axes, foot: float = 0.8) -> None:
     figure.set_layout_engine("none")
     left, bottom = (width - side + 0.2) / 2, height - 0.3 - side
     ax.set_position((left / width, bottom / height, side / width, side / height))
+    return ax
 
 
 class LiveEmbedding:
@@ -96,12 +95,7 @@ class LiveHeatmap(Artist):
         ax.add_artist(self)
         self.show(np.ma.asarray(self._image.get_array()).filled(np.nan))
 
-    def show(
-        self,
-        X: ArrayLike,
-        row_order: ArrayLike | None = None,
-        column_order: ArrayLike | None = None,
-    ) -> Artist:
+    def show(self, X: ArrayLike, row_order: Any = None, column_order: Any = None) -> Artist:
         self.values = np.asarray(X, dtype=float)
         n, p = self.values.shape
         self.rows = np.arange(n) if row_order is None else np.asarray(row_order)

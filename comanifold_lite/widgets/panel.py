@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
+from matplotlib.artist import Artist, setp
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -21,7 +21,6 @@ class Panel:
         self.left, self.three_d = left, three_d
         self.figure = Figure(size, dpi, facecolor="white")
         self.canvas = FigureCanvasAgg(self.figure)
-        self.view: dict[str, float] = {}  # the angles that a 3-D panel was last turned to
         self.ax: Any = None
         self.update: Callable[..., Any] | None = None
         self.moving: list[Artist] = []
@@ -40,35 +39,26 @@ class Panel:
         self.ax = self.figure.add_subplot(projection="3d" if self.three_d else None)
         update = draw(self.ax, *arguments)
         self.update = update if callable(update) else None
-        _move_legend_below(self.ax)
-        if self.view:
-            self.ax.view_init(**self.view)
         self.changed = True
 
     def move(self, arguments: list[Any]) -> None:
         """Call `update`. What it adds or returns is moving, and what it added last time goes."""
         assert self.update is not None
         for artist in self._added:
-            if artist.axes is not None:
-                artist.remove()
+            artist.remove()
         before = set(self.ax.get_children())
         try:
             returned = self.update(*arguments)
         finally:
             self._added = [artist for artist in self.ax.get_children() if artist not in before]
         returned = returned if isinstance(returned, list | tuple) else [returned]
-        moving = [*self.moving, *returned, *self._added, self.ax.title]
-        moving = [a for a in dict.fromkeys(moving) if isinstance(a, Artist) and a.figure]
-        if set(moving) - set(self.moving) - set(self._added):
-            self._frame = ()  # part of the background has started to move
-        self.moving = sorted(moving, key=Artist.get_zorder)
+        moving = dict.fromkeys(a for a in (*returned, *self._added) if isinstance(a, Artist))
+        self.moving = sorted(moving | {self.ax.title: None}, key=Artist.get_zorder)
         self.changed = True
 
     def turn(self, dx: float, dy: float) -> None:
         """Rotate a 3-D panel by a drag, given as shares of its width and height."""
-        elevation = float(np.clip(self.ax.elev + 180 * dy, -90, 90))
-        self.view = {"elev": elevation, "azim": self.ax.azim - 180 * dx}
-        self.ax.view_init(**self.view)
+        self.ax.view_init(np.clip(self.ax.elev + 180 * dy, -90, 90), self.ax.azim - 180 * dx)
         self.changed = True
 
     def to_data(self, point: list[float]) -> list[float]:
@@ -79,6 +69,8 @@ class Panel:
     def render(self) -> None:
         """Blit the moving artists, after a new background if the limits or resolution changed."""
         self.changed = False
+        if not self.figure.legends:
+            _legend_below(self.ax)
         if self.update is None or self.three_d:
             self.canvas.draw()
             return
@@ -96,34 +88,27 @@ class Panel:
         return self.figure.dpi, ax.get_xlim(), ax.get_ylim(), ax.get_xlabel(), ax.get_ylabel()
 
     def _draw_background(self) -> None:
-        shown = [a for a in self.moving if a.get_visible() and a is not self.ax.title]
-        for artist in shown:
-            artist.set_visible(False)
+        shown: Any = [a for a in self.moving if a.get_visible() and a is not self.ax.title]
+        setp(shown, visible=False)
         self.ax.title.set_alpha(0)  # unseen, but the layout leaves room for it
         self.canvas.draw()
         self.ax.title.set_alpha(1)
-        for artist in shown:
-            artist.set_visible(True)
+        setp(shown, visible=True)
         self._background = self.canvas.copy_from_bbox(self.figure.bbox)
         self._frame = self._current_frame()
 
 
-def _move_legend_below(ax: Any) -> None:
+def _legend_below(ax: Any) -> None:
     """Under the axes, a legend covers no data, wherever the controls send them."""
+    handles, names = ax.get_legend_handles_labels()
     if legend := ax.get_legend():
-        names = [text.get_text() for text in legend.get_texts()]
-        fitting = max(1, int(13 * ax.figure.get_figwidth() / (max(map(len, names)) + 5)))
-        rows = -(-len(names) // fitting)
-        ax.figure.legend(
-            legend.legend_handles,
-            names,
-            loc="outside lower center",
-            ncols=-(-len(names) // rows),
-            handletextpad=0.3,
-            columnspacing=0.8,
-            borderpad=0,
-        )
+        handles, names = legend.legend_handles, [text.get_text() for text in legend.get_texts()]
         legend.remove()
+    if names:
+        rows = np.ceil(len(names) * (max(map(len, names)) + 5) / 13 / ax.figure.get_figwidth())
+        ax.figure.legend(
+            handles, names, loc="outside lower center", ncols=-int(-len(names) // rows)
+        )
 
 
 def png(image: Image.Image, compression: int = 1) -> bytes:

@@ -26,10 +26,9 @@ STYLE: Any = {
     "axes.prop_cycle": cycler(color=PALETTE),
     "axes.titlesize": 11,
     "axes.titley": 1.0,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
-    "xtick.labelsize": 9,
-    "ytick.labelsize": 9,
+    **dict.fromkeys(["legend.fontsize", "xtick.labelsize", "ytick.labelsize"], 9),
+    **{"legend.frameon": False, "legend.borderpad": 0, "legend.columnspacing": 0.8},
+    "legend.handletextpad": 0.3,
 }
 
 
@@ -93,7 +92,7 @@ class Picture:
 
     def still(self, above: str, below: str) -> bytes:
         """The whole picture as one small PNG, between the settings and the caption."""
-        font, below = ImageFont.truetype(findfont("DejaVu Sans"), self.dpi / 7), fill(below, 130)
+        font, below = ImageFont.truetype(findfont("DejaVu Sans"), self.dpi / 7), fill(below, 140)
         line, height = round(self.dpi / 3.5), round(self.height * self.dpi)
         size = round(WIDTH * self.dpi), height + line * (2 + below.count("\n"))
         whole = Image.new("RGB", size, "white")

@@ -1,23 +1,23 @@
 """Values that are recomputed only when something that they depend on has changed."""
 
+import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 Update = Callable[..., Any]  # what a panel returns to redraw its moving parts
-Pair = tuple[Any, Any]  # something for the rows, and the like for the columns
-Method = TypeVar("Method", bound=Callable[..., Any])
+Both = tuple[Any, Any]  # something for the rows, and the like for the columns
 
 
-def slow(method: Method) -> Method:
+def slow(method: Any) -> Any:
     """Mark a step of a demo to run on the worker, so that the other controls stay alive."""
-    method.slow = True  # type: ignore[attr-defined]
+    method.slow = True
     return method
 
 
 def needs(function: Callable[..., Any]) -> list[str]:
-    """The names of a function's parameters, less `self` and `ax`."""
-    code = function.__code__
-    return [name for name in code.co_varnames[: code.co_argcount] if name not in ("self", "ax")]
+    """The names of a function's parameters, less `ax` and those with defaults."""
+    parameters = inspect.signature(function).parameters
+    return [name for name, p in parameters.items() if name != "ax" and p.default is p.empty]
 
 
 class Steps:
@@ -33,7 +33,8 @@ class Steps:
     def __getitem__(self, name: str) -> Any:
         if name in self.settings:
             return self.settings[name]
-        return self.run(name, getattr(self.owner, name))
+        found = getattr(self.owner, name)
+        return self.run(name, found) if callable(found) else found
 
     def run(self, key: str, function: Callable[..., Any], call: Any = None) -> Any:
         """Call `function`, or `call` with its arguments, unless they are as they were last time."""

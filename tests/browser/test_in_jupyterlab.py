@@ -132,7 +132,7 @@ def test_the_keyboard_alone_works_every_kind_of_control(lab):
 
         def press(demo, name, *keys, then=""):
             """Tab on to the control of this name, press keys, and wait for the caption."""
-            demo.locator("input").first.focus()
+            demo.locator("input, select").first.focus()
             for _ in range(12):
                 if page.evaluate("(e = document.activeElement).ariaLabel ?? e.innerText") == name:
                     break

@@ -1,1 +1,1 @@
-"""One file for each demo, holding one subclass of `Demo`."""
+"""The demos, in a file for each topic."""

@@ -1,8 +1,7 @@
-"""Lesson 07: linear or not, coupled or not, as more goes missing."""
+"""The demo of lesson 07."""
 
-from typing import Any
+from functools import partialmethod
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from ... import datasets
@@ -20,75 +19,49 @@ KINDS = {
     "DM-missing": "nonlinear, uncoupled",
     "co-manifold": "nonlinear, coupled",
 }
-VIEWS = {  # the data set, whether to embed its columns, and the annotation that colors them
-    "linkage rows": ("linkage", False, "cluster"),
-    "helix rows": ("helix", False, "t"),
-    "helix columns": ("helix", True, "x"),
-    "lung100 samples": ("lung100", True, "subtype"),
-}
-BEST: dict[str, dict[str, dict[str, Any]]] = {  # where a rival does better than by default
-    "helix": {"NLPCA": {"steps": 1500}},
-    "lung100": {"FRPCAG γ=1": {"weighted": True}},
+VIEWS = {  # the data set, the axis to embed, its colors, and the settings that suit a rival there
+    "linkage rows": ("linkage", "row", "cluster", {}),
+    "helix rows": ("helix", "row", "t", {"NLPCA": {"steps": 1500}}),
+    "helix columns": ("helix", "column", "x", {"NLPCA": {"steps": 1500}}),
+    "lung100 samples": ("lung100", "column", "subtype", {"FRPCAG γ=1": {"weighted": True}}),
 }
 
 
 class Rivals(Demo):
-    """The settings are `data` and `missing`."""
+    """Linear or not, coupled or not, as more goes missing."""
 
-    layout = ["nlpca", "frpcag", "dm_missing", "comanifold"]
-    telling = {"data": "helix columns", "missing": 0.9}
-    height = 3.0
+    layout, height = ["nlpca", "frpcag", "dm_missing", "comanifold"], 3.0
+    controls = {
+        "data": menu("data", VIEWS.keys(), telling="helix columns"),
+        "missing": missing_slider(0.5, telling=0.9),
+    }
+    caption = (
+        "One mask, the same for all four. Each score uses more coordinates than the two shown. "
+        "Each rival has the setting that suits the data: on the helix, NLPCA takes 1,500 steps."
+    )
 
-    def controls(self) -> dict[str, Any]:
-        return {"data": menu("data", list(VIEWS)), "missing": missing_slider()}
-
-    def case(self, data: str) -> tuple[np.ndarray, Any, Any]:
-        name, columns, color = VIEWS[data]
-        table, axis = getattr(datasets, name)(), "column" if columns else "row"
-        X = table.data.to_numpy()
-        return (
-            X.T if columns else X,
-            table[f"{axis}_annotations"][color],
-            table[f"{axis}_coordinates"],
-        )
+    def case(self, data: str) -> tuple:
+        name, axis, color, best = VIEWS[data]
+        table = getattr(datasets, name)()
+        X = (table.data if axis == "row" else table.data.T).to_numpy()
+        return X, table[f"{axis}_annotations"][color], table[f"{axis}_coordinates"], best
 
     @slow
-    def found(self, data: str, case: tuple, missing: float) -> dict[str, tuple[np.ndarray, str]]:
-        (whole, colors, truth), results = case, {}
+    def found(self, case: tuple, missing: float) -> dict[str, tuple]:
+        (whole, colors, truth, best), results = case, {}
         X, classes = hide(whole, missing), colors.dtype.kind != "f"
-        best = BEST.get(VIEWS[data][0], {})
         for name in KINDS:
-            check_stop(self.stop)
+            check_stop()
             Z = METHODS[name](X, colors.nunique() if classes else 3, **best.get(name, {}))
             score = cluster_score(Z, colors) if classes else neighbor_recall(Z, truth)
             results[name] = Z, f"{'ARI' if classes else 'recall'} {score:.2f}"
         return results
 
-    def nlpca(self, ax: Axes, case: tuple) -> Update:
-        return _panel(ax, case, "NLPCA")
+    def nlpca(self, ax: Axes, case: tuple, name: str = "NLPCA") -> Update:
+        dots = LiveEmbedding(ax, len(case[0]), case[1], legend=False)
+        ax.set_xlabel(KINDS[name])
+        return lambda found: (ax.set_title(f"{name}: {found[name][1]}"), dots.show(found[name][0]))
 
-    def frpcag(self, ax: Axes, case: tuple) -> Update:
-        return _panel(ax, case, "FRPCAG γ=1")
-
-    def dm_missing(self, ax: Axes, case: tuple) -> Update:
-        return _panel(ax, case, "DM-missing")
-
-    def comanifold(self, ax: Axes, case: tuple) -> Update:
-        return _panel(ax, case, "co-manifold")
-
-    def caption(self) -> str:
-        return (
-            "One mask, the same for all four. Each score uses more coordinates than the two shown. "
-            "Each rival has the setting that suits the data: on the helix, NLPCA takes 1,500 steps."
-        )
-
-
-def _panel(ax: Axes, case: tuple, name: str) -> Update:
-    dots = LiveEmbedding(ax, len(case[0]), case[1], title=name, legend=False)
-    ax.set(xlabel=KINDS[name], ylabel="")
-
-    def update(found: dict[str, tuple[np.ndarray, str]]) -> Any:
-        ax.set_title(f"{name}: {found[name][1]}")
-        return dots.show(found[name][0])
-
-    return update
+    frpcag = partialmethod(nlpca, name="FRPCAG γ=1")
+    dm_missing = partialmethod(nlpca, name="DM-missing")
+    comanifold = partialmethod(nlpca, name="co-manifold")
