@@ -45,7 +45,10 @@ import comanifold_lite as cl
 
 X = cl.datasets.checkerboard(24, 18).data
 gappy = cl.hide(X, 0.3)
-cl.CoManifold(progress=False).fit(gappy)
+model = cl.CoManifold(progress=False).fit(gappy)
+model.filled_, model.row_layout_, model.row_labels_, model.column_layout_, model.column_labels_
+model.row_distances_, model.transform(cl.hide(X, 0.3, 1), layout=True)
+cl.sweep(gappy, metric="slides").row_distances()
 for majorizer in ("quadratic", "linear"):
     cl.cocluster(gappy, 1.0, 1.0, majorizer=majorizer)
 rows, columns = cl.neighbor_graph(X), cl.neighbor_graph(X.T)
