@@ -8,7 +8,6 @@ import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
-import matplotlib
 import nbformat
 from matplotlib import pyplot
 
@@ -32,19 +31,22 @@ def is_demo(cell):
     )
 
 
-@functools.cache
-def run_lesson(name):
-    """A lesson's variables after all its cells but the demos, and its markdown as `prose`."""
-    matplotlib.use("agg")
-    cells, variables = read_master(name).cells, {"display": print}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        contextlib.chdir(folder),
-        contextlib.redirect_stdout(io.StringIO()),
-    ):
+def run_cells(cells):
+    """The variables after all the cells but the demos, and what they printed as `output`."""
+    variables = {}
+    with contextlib.redirect_stdout(io.StringIO()) as output:
         for cell in cells:
             if cell.cell_type == "code" and not is_demo(cell):
                 exec(cell.source, variables)
                 pyplot.close("all")
+    return variables | {"output": output.getvalue()}
+
+
+@functools.cache
+def run_lesson(name):
+    """A lesson's variables, and its markdown as `prose`."""
+    cells = read_master(name).cells
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        variables = run_cells(cells)
     prose = " ".join(" ".join(c.source for c in cells if c.cell_type == "markdown").split())
     return SimpleNamespace(**variables | {"prose": prose})

@@ -1,13 +1,18 @@
 """The numbers and claims that each lesson's prose relies on."""
 
+import re
+import tempfile
+
 import numpy as np
+import pandas as pd
 import pytest
-from course_support import run_lesson
+from course_support import read_master, released, run_cells, run_lesson
 from oracles import agreement, ari
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 
 import comanifold_lite as cl
+from comanifold_lite import cli
 from comanifold_lite.comparison import neighbor_recall
 from comanifold_lite.widgets.demos import coupling, fusion, walk
 
@@ -68,6 +73,7 @@ def test_missing_data(demo):
     shared = fills.set(data="lung100 samples")["estimates"][2]
     assert f"{np.isnan(shared).mean():.0%} of the pairs have no distance" in lesson.prose
     assert np.nanstd(shared - fills["true"]) > fills["true"].std()
+    assert lesson.strangers > 0.2
     for pattern in cl.course.patterns.PATTERNS:
         gaps = np.isnan(cl.course.hide_by(lesson.whole, 0.9, pattern))
         assert gaps.mean() == pytest.approx(0.9)
@@ -122,6 +128,11 @@ def test_the_multiscale_metric(demo):
         grid = pair.set(pair=items)["distances"]
         assert np.sign(grid[-1][~np.isnan(grid[-1])][-1] - grid[0, 0]) == sign
     assert ari(cl.diffusion_map(pair["sweep"].row_distances(0), 4).coordinates, subtypes) > 0.75
+    weights = pair["sweep"].weights(2)
+    few = [
+        min(s.row_labels.max(), s.column_labels.max()) < 2 for s in pair["sweep"].scales.values()
+    ]
+    assert np.average(few, weights=[weights[place] for place in pair["sweep"].scales]) > 0.95
     mean_filled = pdist(np.nan_to_num(pair["X"], nan=np.nanmean(pair["X"])))
     assert np.corrcoef(squareform(pair["sweep"].row_distances(2)), mean_filled)[0, 1] > 0.97
 
@@ -188,11 +199,89 @@ def test_the_comparison(demo):
 
 def test_your_own_data():
     lesson = run_lesson("08_your_own_data")
-    assert lesson.X.shape == (178, 13) and lesson.held.error < 0.85 * lesson.held.baseline_error
-    raw = cl.CoManifold().fit_transform(lesson.X)
-    assert abs(raw.iloc[:, 0].corr(lesson.X["proline"], "spearman")) > 0.95
-    assert (
-        ari(raw, lesson.notes["grape"])
-        < 0.4
-        < ari(lesson.model.row_embedding_, lesson.notes["grape"])
+    X, model, numbers, clusters = lesson.X, lesson.model, lesson.numbers, lesson.clusters
+    assert f"{len(X)} countries" in lesson.prose and X.shape[1] == 8
+    assert f"left out {len(numbers) - len(X)} places" in lesson.prose
+    assert (numbers["population"][lesson.nearest] / numbers["population"]["Nigeria"] > 0.7).all()
+    assert "Too thinly observed" in cl.CoManifold(progress=False).fit(numbers).summary()
+    trend = model.row_drivers()["coordinate_1"]
+    assert trend["birth rate"] * trend["life expectancy"] < -0.8
+
+    real, shuffled = model.hold_out(), lesson.nonsense.hold_out()
+    assert real.error < 0.6 * real.baseline_error and shuffled.error > 0.9 * shuffled.baseline_error
+    stability = model.row_stability(3)
+    assert stability.mean() > 0.8 and lesson.nonsense.row_stability(3).mean() < 0.65
+    neighbors = clusters.to_numpy()[model.row_graph_[0][:, :10]]
+    border = (neighbors != clusters.to_numpy()[:, None]).any(axis=1)
+    assert border[stability < 0.5].mean() > 0.7 > border.mean()
+
+    means = X.groupby(clusters).mean().loc[clusters[["Niger", "Mexico", "Germany"]]]
+    assert means["birth rate"].is_monotonic_decreasing and means["death rate"].argmin() == 1
+    assert means["life expectancy"].argmin() == 0 and means["percent online"].argmax() == 2
+    assert lesson.gap.sum() > X.isna().sum().sum() / 2
+    people = lesson.kept["population"].groupby(lesson.gap).median()
+    assert people[False] > 100 * people[True]
+    assert lesson.deaths["high"]["Tuvalu"] - lesson.deaths["low"]["Tuvalu"] > 100
+    near = model.row_neighbors("Qatar")
+    assert {"United Arab Emirates", "Bahrain"} <= set(near.index)
+    assert near.index.str.contains("Islands").any()
+    assert near.min() > 5 * np.median(model.row_graph_[1][:, 0])
+
+
+def test_lesson_08_runs_twice_and_its_command_works_as_printed(tmp_path, monkeypatch):
+    cells = read_master("08_your_own_data").cells
+    (mine := tmp_path / "my-lessons").mkdir()
+    monkeypatch.chdir(mine)
+    variables = run_cells(cells)
+    exec(next(cell.source for cell in cells if "cl.export(" in cell.source), variables)
+    exec(next(cell.source for cell in cells if "shutil.copy(" in cell.source), variables)
+    monkeypatch.chdir(tmp_path)
+    command = re.search("^python start.py (.*)", "".join(c.source for c in cells), re.M)[1]
+    assert cli.main(command.split()) == cli.main(command.split()) == 0
+    for name in "results", "again":
+        assert (mine / "factbook" / name / "explorer.html").exists()
+    ours, again = (pd.read_csv(mine / "factbook" / n / "rows.csv") for n in ("results", "again"))
+    assert ours["cluster"].equals(again["cluster"])
+
+
+def test_filling_by_low_rank(demo):
+    lesson, fits = run_lesson("09_low_rank"), demo("low_rank")
+    assert (np.diff(lesson.losses) < 0).all()
+    assert f"to fit {np.sum(~np.isnan(lesson.X)):,} observed" in lesson.prose
+    observed, held_out = fits.wait()["errors"].T
+    assert (np.diff(observed) < 0).all() and observed[-1] < 0.2
+    assert 1 <= held_out.argmin() <= 5 and held_out[-1] > 1.3 * held_out.min()
+    assert fits.set(missing=0.85).wait()["errors"][:, 1].argmin() < held_out.argmin()
+    assert fits.set(missing=0.6, ridge=5).wait()["errors"][-1, 1] < held_out.min()
+    assert abs(fits.set(ridge=100).wait()["fits"]).max() < 0.01
+
+    true = np.array([lesson.true_error(lesson.als_fill(lesson.X, s)) for s in lesson.settings])
+    assert (lesson.errors > true).all() and true[lesson.errors.argmin()] < 1.01 * true.min()
+    means, start, scale, blend = lesson.found.values()
+    assert round(means) == 2 and start == pytest.approx(true.min(), rel=0.05)
+    assert 0.9 * start < blend < scale < start and means - start > 0.85 * (means - blend)
+
+
+def test_build_the_solver():
+    lesson = run_lesson("10_build_the_solver")
+    board = cl.datasets.checkerboard(24, 18, noise=0.8, shuffle=False).data.to_numpy()
+    graphs = lesson.D_r, lesson.w_r, lesson.D_c, lesson.w_c
+    safe, bold, wild = (
+        lesson.dual_solver(board, *graphs, size / lesson.L, 1e-6, 300)[1][-1]
+        for size in (1, 1.5, 3)
     )
+    assert bold < safe < 1e-3 and wild > 0.5
+    assert lesson.slow > 30 * lesson.fast
+    groups = [lesson.count_groups(U) for _, gamma_c, U in lesson.scales if gamma_c == 0.25]
+    assert groups[0] == 56 and groups[-1] == 1 and (np.diff(groups) <= 0).all()
+    assert agreement(lesson.yours, lesson.ours) > 0.99
+
+
+@pytest.mark.parametrize("name", [f"0{i}" for i in range(9)])
+def test_a_notebook_of_the_first_release_still_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    cells = released("solved", name).cells
+    assert run_cells(cells)["output"].count("✓") == sum("course.check" in c.source for c in cells)
+    for demo_name in re.findall(r"cl\.widgets\.(\w+)\(\)", "".join(c.source for c in cells)):
+        assert demo_name in dir(cl.widgets)

@@ -33,26 +33,15 @@ class CheckFailed(AssertionError):
 class Exercise:
     """How to try the function of this name in a master, and the usual ways of getting it wrong.
 
-    Parameters
-    ----------
-    cases : function of a random generator
-        Yields tuples of arguments. The first that fails is shown whole, so put small ones first.
-    success : str
-        A sentence to follow the success line.
-    mistakes : {edit: hint}
-        An edit turns the answer into a wrong one (see `answers.edited`). Its hint goes to whoever
-        computes the same on every input, so it must be true of any code that does.
-    canonical : function, optional
-        Removes from a result what the exercise leaves open, such as an eigenvector's sign.
-    tolerance : float
-        The error allowed, relative to each entry and to the typical entry.
+    A mistake is an edit that spoils the answer (see `answers.edited`). Its hint goes to whoever
+    computes the same on every input, so it must be true of any code that does.
     """
 
-    cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
-    success: str
-    mistakes: Mapping[str, str]
-    canonical: Function = np.asarray
-    tolerance: float = 1e-6
+    cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]  # arguments, smallest first
+    success: str  # a sentence to follow the success line
+    mistakes: Mapping[str, str]  # {edit: hint}
+    canonical: Function = np.asarray  # removes what is left open, such as an eigenvector's sign
+    tolerance: float = 1e-6  # see `values.close`
 
     def agree(self, result: Any, like: Any) -> bool:
         """Whether two results hold the same numbers."""
@@ -76,13 +65,7 @@ def exercise_named(name: str) -> Exercise:
 
 
 def check(name: str, function: Function) -> None:
-    """Try `function` as the answer to the exercise `name`, and print a line if it is right.
-
-    Raises
-    ------
-    CheckFailed
-        With a hint, if it is not right.
-    """
+    """Say so if `function` answers the exercise `name`, or raise `CheckFailed` with a hint."""
     exercise = exercise_named(name)
     if not callable(function):
         raise CheckFailed(f"✗ {name}: pass the function itself, with no brackets after its name.")

@@ -22,7 +22,6 @@ from ..datasets import resources
 from .answers import masters
 from .copies import save
 
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -44,15 +43,13 @@ def refresh(path: Path) -> None:
 
 
 def tidy(notebook: NotebookNode) -> None:
-    """Drop widgets, timings and versions, and bring pictures down to 256 colors."""
+    """Drop timings and versions, and bring pictures down to 256 colors."""
     notebook.metadata = nbformat.from_dict(_METADATA)
     for cell in notebook.cells:
         kept = cell.metadata.keys() & {"nbgrader", "tags"}
         cell.metadata = NotebookNode({key: cell.metadata[key] for key in kept})
         for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            data.pop(_WIDGET_VIEW, None)
-            if "image/png" in data:
+            if "image/png" in (data := output.get("data", {})):
                 data["image/png"] = _shrink(data["image/png"])
 
 

@@ -25,9 +25,7 @@ def slips(function: Function) -> Iterator[str]:
                 yield f"`{ast.unparse(last)}` is inside the loop, so the loop runs only once."
             case ast.Expr(ast.Call(ast.Attribute(ast.Name("np"), "where" | "append") as call)):
                 yield f"`{ast.unparse(call)}` makes a new array, and you do not keep it."
-            case ast.Subscript(ast.Subscript(_, first), second, ast.Store()) if _axes(
-                first, second
-            ):
+            case ast.Subscript(ast.Subscript(_, i), j, ast.Store()) if _two_axes(i, j):
                 yield (
                     f"You assign to `{ast.unparse(node)}`. Picking by a mask or a list makes a "
                     "copy, so the second [ ] writes into that copy. Index once: see `np.ix_`."
@@ -40,7 +38,7 @@ def _skips(loop: ast.For) -> bool:
     return any(isinstance(node, ast.Continue) for node in ast.walk(loop))
 
 
-def _axes(*indices: ast.expr) -> bool:
+def _two_axes(*indices: ast.expr) -> bool:
     return any(isinstance(index, ast.Tuple) for index in indices)
 
 

@@ -36,12 +36,8 @@ def close(a: np.ndarray, b: np.ndarray, tolerance: float = 1e-6) -> bool:
 
 def same(value: Any, like: Any) -> bool:
     """Whether `value` holds exactly the numbers of `like`."""
-    a, b = parts(value, like), parts(like, like)
-    return bool(a and b) and all(map(_identical, a or [], b or []))
-
-
-def _identical(a: np.ndarray, b: np.ndarray) -> bool:
-    return np.array_equal(a, b, equal_nan=True)
+    a, b = parts(value, like) or [], parts(like, like) or []
+    return bool(a) and all(np.array_equal(x, y, equal_nan=True) for x, y in zip(a, b, strict=True))
 
 
 def difference(result: Any, answer: Any) -> str:
