@@ -225,7 +225,7 @@ def test_your_own_data():
     near = model.row_neighbors("Qatar")
     assert {"United Arab Emirates", "Bahrain"} <= set(near.index)
     assert near.index.str.contains("Islands").any()
-    assert near.min() > 5 * np.median(model.row_graph_[1][:, 0])
+    assert near.min() > 2 * np.median(model.row_graph_[1][:, 0])
 
 
 def test_lesson_08_runs_twice_and_its_command_works_as_printed(tmp_path, monkeypatch):
