@@ -14,7 +14,7 @@ from scipy.stats import spearmanr
 import comanifold_lite as cl
 from comanifold_lite import cli
 from comanifold_lite.comparison import neighbor_recall
-from comanifold_lite.widgets.demos import coupling, fusion, walk
+from comanifold_lite.widgets.demos import biclustering, convex, diffusion
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_biclustering(demo):
     years = curve["table"].row_annotations["year"]
     assert rank_agreement(curve["points"][:, 0], years) > 0.95
     points = curve.set(data="checkerboard")["points"]
-    assert ari(points, coupling.ward(curve["table"].data, 4)) == 1
+    assert ari(points, biclustering.ward(curve["table"].data, 4)) == 1
 
 
 def test_missing_data(demo):
@@ -82,7 +82,7 @@ def test_missing_data(demo):
 
 def test_convex_biclustering(demo):
     lesson, points = run_lesson("03_convex_biclustering"), demo("fusion")
-    three = fusion.GAMMAS[np.equal(points["counts"], 3)]
+    three = convex.GAMMAS[np.equal(points["counts"], 3)]
     assert three.max() > 10 * three.min()
     assert 3 not in points.set(neighbors=23)["counts"]
     assert 3 in points.set(weights="exp(−distance²/4)")["counts"]
@@ -141,7 +141,7 @@ def test_diffusion_maps(demo):
     lesson, spiral = run_lesson("06_diffusion_maps"), demo("walk")
     np.testing.assert_allclose(abs(lesson.yours), abs(lesson.ours), atol=1e-3)
     firsts = (spiral.set(sigma=sigma)["found"].coordinates[:, 0] for sigma in (1, 2.4, 3.4))
-    narrow, wider, wide = (rank_agreement(psi, walk.ANGLES) for psi in firsts)
+    narrow, wider, wide = (rank_agreement(psi, diffusion.ANGLES) for psi in firsts)
     assert min(narrow, wider) > 0.99 and wide < 0.6
 
     joined, recall = demo("joined"), {}
