@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from openpyxl import Workbook
 
@@ -93,6 +94,12 @@ def test_an_accent_after_megabytes_of_ascii():
 def test_padding_does_not_count():
     padding = (b"," * 99 + b"\n") * 90_000
     assert read_table((b"1.5," * 99 + b"2\n") * 3 + padding).shape == (3, 100)
+
+
+def test_labels_and_late_text_across_the_pieces_of_a_large_file():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(9_000, 50)).round(2)).add_prefix("c")
+    frame = frame.assign(note=[None] * 8_999 + ["late"]).add_prefix("r", axis=0)
+    pd.testing.assert_frame_equal(read_table(frame.to_csv().encode()), frame, check_exact=True)
 
 
 def test_large_file_keeps_its_values():

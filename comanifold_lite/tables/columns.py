@@ -31,7 +31,9 @@ class Columns:
         self.thousands = _OTHER.get(self.decimal) if given.thousands is None else given.thousands
         sample = list(zip(*(row + [""] * layout.width for row in layout.sample), strict=False))
         self.first = next((j for j in range(layout.width) if any(sample[j])), 0)
-        typed = {self.first, *self.keys[:2], *self.labels, *self.text}
+        typed = {*self.keys[:2], *self.labels, *self.text}
+        if not (self.names[self.first] and any(number(c) % 1 > 0 for c in sample[self.first])):
+            typed.add(self.first)  # it may be the labels
         shown = self.keys[2:] or {*range(layout.width)[:GLANCE]} - typed
         self.learn(cell for j in shown if not is_text(sample[j]) for cell in sample[j])
         for j, name in enumerate(self.names):

@@ -52,7 +52,7 @@ class Layout:
             cause = f"The header has {len(self.names)} cells but the rows have {self.width}."
             raise Choice(cause, {"skip": body[start]})
         comments = self._check_rows(body[start + header : end])
-        self.body = sorted(set(body[start + header : end]) - set(comments))
+        self.body = np.setdiff1d(body[start + header : end], comments, True).tolist()
         self.names = (self.names + [""] * self.width)[: self.width if header else 0]
         skipped = map(lines.cells, body[:start] + comments + body[end:])
         self.skipped = [" ".join(filter(None, row)) for row in skipped]

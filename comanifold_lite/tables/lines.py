@@ -2,15 +2,17 @@
 
 import csv
 import io
+import os
 import re
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from ..model.inputs import MAX_CELLS, MAX_ITEMS
 from .cells import GAPS, as_text, is_number, is_word
@@ -19,7 +21,8 @@ from .options import Choice
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 27))
 GLANCE = 40  # guesses look at this many columns
 Row = list[str]
-_PARSER: dict[str, Any] = {"skipinitialspace": True, "keep_default_na": False}
+_THREADS = min(os.cpu_count() or 1, 4)
+_PARSER: dict[str, Any] = {"skipinitialspace": True, "keep_default_na": False, "low_memory": False}
 _PARSER["na_values"] = {*GAPS, *map(str.upper, GAPS), "NaN", "None"}
 if pd.__version__ < "3.1":  # later parsers are exact
     _PARSER["float_precision"] = "round_trip"
@@ -28,7 +31,7 @@ if pd.__version__ < "3.1":  # later parsers are exact
 def split_line(line: str, sep: str) -> Row:
     """A space as `sep` stands for any run of spaces and tabs."""
     line = line.replace("\t", " ").strip() if sep == " " else line
-    return next(csv.reader([line], delimiter=sep, skipinitialspace=True), [])
+    return next(csv.reader([line], delimiter=sep, skipinitialspace=True), []) or [""]
 
 
 def extent(row: list[Any]) -> int:
@@ -62,17 +65,14 @@ class Lines:
 
     def __init__(self, rows: Any, sep: str | None, given: Any) -> None:
         if sep != "":
-            start = [
-                line.lstrip("\ufeff") or "\n"
-                for line in rows.readlines(1 << 17) + rows.readlines(1)
-            ]
+            start = [rows.readline().lstrip("\ufeff") or "\n", *rows.readlines(1 << 17)]
             rows, start = chain(start, rows), start[given.skip or 0 :]
             start = ([line for line in start if line[0] not in "#!\n"] or start)[:40]
             sep = sep or max(",\t;| ", key=lambda sep: _fitness(start, sep))
         ticks, drop, skip = count(1), set(given.drop), given.skip or 0
         numbered = ((i, r) for r, i in zip(rows, ticks, strict=False) if i > skip and i not in drop)
         self.sep, self.raw, self.empty = sep, dict[int, Any](), []  # empty: separators alone
-        padding, last, cells, looked = f' \t"\n\x1a{sep}', 0, 0, 0
+        padding, last, cells, looked = f' \t"\n\x1a\xa0{sep}', 0, 0, 0
         for i, line in numbered:
             line = self._whole(i, line, numbered) if sep else line[: extent(line)]
             last = i if line and line != "\n" else last
@@ -86,22 +86,20 @@ class Lines:
         if max(drop, default=0) >= next(ticks):
             raise ValueError(f"drop= (--drop) names line {max(drop)}, which is past the last line.")
         last = max(last, *drop, 0) - (given.footer or 0)
-        self.raw = {i: line for i, line in self.raw.items() if i <= last}
+        while self.raw and next(reversed(self.raw)) > last:
+            self.raw.popitem()
         self.width = 0 if sep else max(map(len, self.raw.values()), default=0)
 
     def _check_size(self, n: int, cells: int, long: bool) -> None:
         """Some lines may yet prove to be notes, and half of the columns text."""
-        if n - 1000 > (MAX_CELLS if long else MAX_ITEMS) or (
-            not long and cells > 2 * min(MAX_CELLS, n * MAX_ITEMS)
-        ):
+        wide = n > 1000 + MAX_ITEMS or cells > 2 * min(MAX_CELLS, n * MAX_ITEMS)
+        if n > 1000 + MAX_CELLS if long else wide:
             cause = (
                 f"The table is past the limit of {MAX_ITEMS:,} rows or columns and {MAX_CELLS:,} "
                 "cells. Keep a random sample, or the rows and columns that vary most."
             )
             top = next((r for r in map(self.split, islice(self.raw, 100)) if 3 <= len(r) < 10), [])
-            keys = tuple(
-                cell if is_word(str(cell)) else j for j, cell in enumerate(top) if cell != ""
-            )
+            keys = tuple(c if is_word(str(c)) else j for j, c in enumerate(top) if c != "")
             hint = Choice(f"{cause} Or does each line hold one value?", {"long": keys[:3]})
             raise hint if keys and not long else ValueError(cause)
 
@@ -133,13 +131,19 @@ class Lines:
 
     def parse(self, body: list[int], width: int, typed: set[int], decimal: str | None) -> tuple:
         """Return a float matrix, and the cells of each column that is `typed` or not plain."""
+        X = np.empty((len(body), width), order="F")
         if not (self.sep and self.sep.isascii()):  # not for pandas' parser
-            cells = np.array([(self.split(i) + [None] * width)[:width] for i in body], object)
-            return np.empty(cells.shape), dict(enumerate(cells.T))
+            cells = np.array([(self.split(i) + [None] * width)[:width] for i in body], object).T
+            plain = [j for j in range(width) if j not in typed and "float" in infer_dtype(cells[j])]
+            X[:, plain] = cells[plain].T
+            return X, {j: cells[j] for j in sorted({*range(width)} - {*plain})}
         codes: dict[int, Any] = {j: defaultdict(count().__next__) for j in sorted(typed)}
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        step = max(len(body) // _THREADS + 1, 100_000 // width)
+
+        def read(start: int) -> set[int]:
+            """Parse a piece into X, unless some columns prove not to be plain: return those."""
             frame = pd.read_csv(
-                io.BytesIO("".join(map(self.raw.__getitem__, body)).encode()),
+                io.BytesIO("".join(map(self.raw.__getitem__, body[start : start + step])).encode()),
                 sep=r"\s+" if self.sep == " " else self.sep,
                 header=None,
                 usecols=range(width),
@@ -147,9 +151,14 @@ class Lines:
                 converters={j: codes[j].__getitem__ for j in codes},  # out of the gap words' reach
                 **_PARSER,
             )
-        late = {j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "if"}
-        whole = frame.select_dtypes("int64")
-        if late := late | {*whole.columns[whole.to_numpy().max(0) >= 10**15].tolist()}:
+            kinds = np.array([dtype.kind for dtype in frame.dtypes])
+            if not (odd := (kinds != "f") & (kinds != "i")).any():
+                X[start : start + step] = values = frame.to_numpy(float)
+                odd[kinds == "i"] = values[:, kinds == "i"].max(axis=0) >= 1e15
+            return {*np.flatnonzero(odd).tolist()}
+
+        with ThreadPoolExecutor(_THREADS) as threads:
+            late = set().union(*threads.map(read, range(0, len(body), step)))
+        if late:
             return self.parse(body, width, typed | late, decimal)
-        X = np.require(frame.to_numpy(float), requirements="W")
         return X, {j: np.array(list(codes[j]), object)[X[:, j].astype(int)] for j in codes}

@@ -25,9 +25,8 @@ def wide_frame(table: Columns, layout: Layout, given: Any) -> pd.DataFrame:
     guessed = [j for j in table.typed if j in used and j not in settled and table.holds_text(j)]
     labels = table.labels
     if given.labels is None:
-        labels = _find_labels(
-            table, used[0], guessed, bool(layout.names) and used[0] not in settled
-        )
+        headed = bool(layout.names) and used[0] not in settled
+        labels = _find_labels(table, used[0], guessed, headed)
     text = [j for j in table.text + guessed if j not in labels]
     if layout.names and given.long is None and not table.labels:
         _refuse_long(table, used, table.text + guessed)
@@ -42,17 +41,14 @@ def wide_frame(table: Columns, layout: Layout, given: Any) -> pd.DataFrame:
     frame = pd.DataFrame(table.X, copy=False)
     for j in text:
         frame[j] = pd.Series(table.texts(j)).mask(lambda cells: cells.isin(["", *table.missing]))
-    totals = (
-        _totals(table, numeric, [*map(str, rows)], layout) if given.footer is None else [[], []]
-    )
+    totals = _totals(table, numeric, rows, layout) if given.footer is None else [[], []]
     frame = frame.drop(index=totals[0]) if totals[0] else frame
     frame = frame[[j for j in used if j not in labels + totals[1]]]
     if labels:
         name = layout.names and names[labels[0]] or None
         frame.index = pd.Index(np.delete(rows, totals[0]), name=name)
-    elif empty := [
-        i for i in layout.lines.empty if lines[0] < i < lines[-1]
-    ]:  # position names them
+    elif empty := [i for i in layout.lines.empty if lines[0] < i < lines[-1]]:
+        # With no labels a row is known by its position, so an empty one stays.
         frame = frame.set_axis(lines).reindex(sorted(lines + empty)).reset_index(drop=True)
     frame.columns = pd.Index([names[j] for j in frame] if layout.names else range(frame.shape[1]))
     return frame
@@ -60,22 +56,21 @@ def wide_frame(table: Columns, layout: Layout, given: Any) -> pd.DataFrame:
 
 def _find_labels(table: Columns, first: int, text: list[int], headed: bool) -> list[int]:
     """The first column if it names the rows, unless it is a category and other text names them."""
-    cells = table.texts(first)
-    numbers = [cell for cell in cells if first not in text and (is_gap(cell) or not cell.isalpha())]
+    cells = table.texts(first) if first in table.typed else np.array([])
+    numbers = [] if first in text else [c for c in cells if is_gap(c) or not c.isalpha()]
     whole = len(numbers) > 1 and all(cell.removeprefix("-").isdecimal() for cell in numbers)
     counts_up = whole and all(a < b for a, b in pairwise(map(int, numbers)))
-    labels = [first] * (
-        first in text or headed and (counts_up or table.names[first] in ("", "label"))
-    )
-    if labels and 2 * len(set(cells)) > len(cells):
+    unnamed, n = table.names[first] in ("", "label"), len(table.lines)
+    labels = [first] if first in text or (headed and (counts_up or unnamed)) else []
+    if labels and 2 * len(set(cells)) > n:
         return labels
-    return next(([j] for j in text if len({*table.texts(j)} - {""}) == len(cells)), labels)
+    return next(([j] for j in text if len({*table.texts(j)} - {""}) == n), labels)
 
 
-def _totals(table: Columns, numeric: list[int], labels: list[str], layout: Layout) -> list[list]:
+def _totals(table: Columns, numeric: list[int], labels: Any, layout: Layout) -> list[list]:
     """The rows and the columns that are summaries."""
     X = pd.DataFrame(table.X, copy=False)[numeric].to_numpy()  # a view, where it can be
-    rows, doubtful = find_summaries(X, labels)
+    rows, doubtful = find_summaries(X, [*map(str, labels)])
     if doubtful:
         cause = f"Row {labels[doubtful[0]]!r} is named like a total, but does not add up."
         raise Choice(cause, {"drop": [table.lines[i] for i in doubtful]}, {"footer": 0})
@@ -83,9 +78,8 @@ def _totals(table: Columns, numeric: list[int], labels: list[str], layout: Layou
     columns, doubtful = find_summaries((np.delete(X, rows, 0) if rows else X).T, heads)
     if len(numeric) - 1 in doubtful:
         cause = f"Column {heads[-1]!r} is named like a total, but does not add up."
-        raise Choice(
-            cause, *({way: [mention(numeric[-1], table.names)]} for way in ("text", "numbers"))
-        )
+        column = mention(numeric[-1], table.names)
+        raise Choice(cause, {"text": [column]}, {"numbers": [column]})
     layout.skipped[:0] = [labels[i] for i in rows] + [heads[j] for j in columns]
     return [rows, [numeric[j] for j in columns]]
 
