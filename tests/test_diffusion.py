@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist, squareform
 
 import comanifold_lite as cl
+from comanifold_lite.core import diffusion
 
 BANDWIDTHS = ["balanced", "local", "median", 1.5]
 
@@ -65,7 +66,7 @@ def test_coordinates_are_eigenvectors_of_p_whatever_the_order(n, bandwidth):
     np.testing.assert_allclose(shuffled.coordinates, psi[order], atol=1e-5)
 
 
-@pytest.mark.parametrize("n", [5, 150])
+@pytest.mark.parametrize("n", [5, 150, 330])
 def test_islands_repeat_the_eigenvalue_one_but_bring_no_constant_vector(n):
     points = (np.linspace(0, 1, n) + [[0], [100], [200]]).reshape(-1, 1)
     result = cl.diffusion_map(cdist(points, points), 2, 1.0)
@@ -85,6 +86,27 @@ def test_an_item_without_distances_is_left_out(bandwidth):
 @pytest.mark.parametrize("n", [4, 12, 300])
 def test_identical_items_all_sit_at_the_origin(n):
     np.testing.assert_allclose(cl.diffusion_map(np.zeros((n, n)), 2).coordinates, 0, atol=1e-9)
+
+
+@given(st.integers(0, 199), st.integers(1, 199))
+def test_one_asymmetric_entry_anywhere_is_refused(i, shift):
+    D = cloud(200)
+    D[i, (i + shift) % 200] += 0.01
+    with pytest.raises(ValueError, match="symmetric"):
+        cl.diffusion_map(D)
+
+
+@pytest.mark.parametrize("bandwidth", ["balanced", 0.3, 0.02])
+def test_a_large_matrix_never_goes_to_the_cubic_solver(bandwidth, monkeypatch):
+    monkeypatch.setattr(diffusion, "eigh", lambda *_, **__: pytest.fail("A cubic solve."))
+    D = cloud(900)
+    try:
+        found = cl.diffusion_map(D, 3, bandwidth)
+    except ValueError as error:
+        assert bandwidth < 1 and "wider" in str(error)
+    else:
+        A, psi = cl.affinity(D, bandwidth), found.coordinates
+        np.testing.assert_allclose(A @ psi / A.sum(1)[:, None], psi * found.eigenvalues, atol=1e-5)
 
 
 @pytest.mark.parametrize(

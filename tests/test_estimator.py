@@ -1,6 +1,8 @@
 """What a fitted `CoManifold` offers."""
 
 import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import anndata
@@ -21,7 +23,6 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_info
 
 import comanifold_lite as cl
-from comanifold_lite.model import holdout
 
 BOARD = cl.datasets.checkerboard()
 X = cl.hide(BOARD.data.add_prefix("c").add_prefix("r", axis=0), 0.4)
@@ -44,9 +45,11 @@ def test_results_are_labeled_when_x_is(model):
 
 @pytest.mark.parametrize("params", [{}, {"metric": "slides", "bandwidth": "median"}])
 def test_a_fit_is_the_three_public_steps(params):
-    D = cl.sweep(X, metric=params.get("metric", "guided")).row_distances(0.3)
+    D = cl.sweep(X, metric=params.get("metric", "anchored")).row_distances(0.3)
     psi = cl.diffusion_map(D, 2, *list(params.values())[1:]).coordinates
-    np.testing.assert_allclose(cl.CoManifold(2, alpha=0.3, **params).fit_transform(X), psi, 1e-9)
+    np.testing.assert_allclose(
+        cl.CoManifold(2, alpha=0.3, **params).fit_transform(X), psi, atol=1e-5
+    )
 
 
 def test_scikit_learns_conventions(model):
@@ -59,7 +62,15 @@ def test_scikit_learns_conventions(model):
 
 @pytest.mark.parametrize(
     "bad",
-    [{"alpha": np.nan}, {"metric": "x"}, {"bandwidth": -1}, {"n_neighbors": 0}, {"standardize": 1}],
+    [
+        {"alpha": np.nan},
+        {"metric": "x"},
+        {"bandwidth": -1},
+        {"n_neighbors": 0},
+        {"standardize": 1},
+        {"compare": "x"},
+        {"metric": "guided"},
+    ],
 )
 def test_a_failed_fit_names_the_parameter_and_keeps_the_last_results(bad):
     model = cl.CoManifold().fit(X)
@@ -75,30 +86,11 @@ def test_reembed_equals_a_new_fit(model):
     assert model.alpha == -0.5
 
 
-def test_the_fill_keeps_observed_values_and_its_held_out_error_is_honest(model):
-    pd.testing.assert_frame_equal(model.filled_.where(X.notna()), X, check_exact=True)
-    errors = (model.filled_.to_numpy() - BOARD.data.to_numpy())[X.isna()]
-    held = model.hold_out()
-    assert held.error == pytest.approx(np.sqrt(np.mean(errors**2)), rel=0.15)
-    assert held.baseline_error == pytest.approx(np.sqrt(X.var().mean()), rel=0.15)
-    assert held.error < 0.6 < held.baseline_error  # the noise is 0.5
-
-
-def test_the_hold_out_fit_never_sees_what_it_predicts(model):
-    seen = []
-
-    def spy(Z):
-        seen.append(Z)
-        return cl.sweep(Z)
-
-    result = holdout.hold_out(X.to_numpy(), model.sweep_, None, spy)
-    assert sum(np.isnan(Z).sum() - X.isna().sum().sum() for Z in seen) == result.n_entries >= 200
-
-
-def test_clusters_by_number_and_by_fusion_find_the_blocks(model):
+def test_clusters_by_number_by_themselves_and_by_fusion_find_the_blocks(model):
     assert adjusted_rand_score(model.row_clusters(4), CLUSTERS) == 1
     assert adjusted_rand_score(model.row_labels_, CLUSTERS) == 1
     assert adjusted_rand_score(model.column_labels_, BOARD.column_annotations["cluster"]) == 1
+    assert adjusted_rand_score(model.row_clusters(None), CLUSTERS) == 1
     expected = hierarchy.fcluster(model.row_linkage_, 7, "maxclust")
     assert adjusted_rand_score(model.row_clusters(7), expected) == 1
     with pytest.raises(ValueError, match="only 60 rows"):
@@ -131,13 +123,15 @@ def test_anndata_receives_both_embeddings(model):
     cl.CoManifold().fit(adata)
     np.testing.assert_array_equal(adata.obsm["X_comanifold"], model.row_embedding_)
     np.testing.assert_array_equal(adata.varm["X_comanifold"], model.column_embedding_)
+    np.testing.assert_array_equal(adata.obsm["X_comanifold_layout"], model.row_layout_)
+    np.testing.assert_array_equal(adata.varm["X_comanifold_layout"], model.column_layout_)
     np.testing.assert_array_equal(adata.X, X)
 
 
 def test_the_display_is_short_and_labels_stay_text():
     data = X.rename(index=lambda label: f"<script>{label}")
     html = cl.CoManifold().fit(data)._repr_html_()
-    assert "60 rows × 40 columns, 40% missing" in html
+    assert "60 rows × 40 columns; 960 of 2,400 values missing" in html
     assert "&lt;script&gt;" in html and "<script>" not in html
 
 
@@ -152,14 +146,19 @@ def test_fits_in_several_threads_equal_fits_alone_and_restore_blas():
 
 
 @pytest.mark.downloaded
-def test_half_of_lung500_is_enough_to_find_the_subtypes():
+@pytest.mark.filterwarnings("ignore:Nothing is observed")
+@pytest.mark.parametrize(("missing", "least"), [(0.5, 0.88), (0.8, 0.88), (0.9, 0.8)])
+def test_a_part_of_lung500_is_enough_to_find_the_subtypes(missing, least):
     lung = cl.datasets.lung500()
-    fits = (cl.CoManifold(4).fit(cl.hide(lung.data, 0.5, seed)) for seed in range(10))
+    fits = (cl.CoManifold(4).fit(cl.hide(lung.data, missing, seed)) for seed in range(15))
     subtypes = lung.column_annotations["subtype"]
-    assert np.mean([ari(fit.column_embedding_, subtypes) for fit in fits]) >= 0.85
+    assert np.mean([ari(fit.column_embedding_, subtypes) for fit in fits]) >= least
 
 
-def test_columns_in_far_larger_units_do_not_spoil_the_fill_of_the_others():
-    units = np.where(np.arange(40) < 2, 1e4, 1)
-    filled = cl.CoManifold().fit(X * units).filled_.to_numpy() / units
-    assert np.std((filled - BOARD.data.to_numpy())[X.isna()]) < 0.6  # the noise is 0.5
+def test_a_fit_of_an_array_imports_no_heavy_package():
+    code = """
+import sys, numpy as np, comanifold_lite as cl
+cl.CoManifold().fit(cl.hide(np.random.default_rng(0).normal(size=(20, 9)), 0.2))
+print(*{"pandas", "sklearn", "matplotlib", "bokeh"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 import comanifold_lite as cl
-from comanifold_lite.model import estimator
+from comanifold_lite.model import smoothing
 
 BOARD = cl.datasets.checkerboard(60, 40)
 WHOLE, CLUSTERS = BOARD.data.to_numpy(), BOARD.row_annotations["cluster"].to_numpy()
@@ -70,7 +70,7 @@ def test_zero_is_a_value():
 
 
 def test_a_complete_matrix_is_euclidean_and_needs_no_sweep(monkeypatch):
-    monkeypatch.setattr(estimator, "sweep", lambda *_, **__: pytest.fail("A sweep ran."))
+    monkeypatch.setattr(smoothing, "Sweep", lambda *_, **__: pytest.fail("A sweep ran."))
     model = fit(WHOLE)
     np.testing.assert_allclose(model.row_distances_, cdist(WHOLE, WHOLE), rtol=1e-4)
     np.testing.assert_allclose(model.column_distances_, cdist(WHOLE.T, WHOLE.T), rtol=1e-4)
@@ -127,7 +127,7 @@ def test_only_two_kinds_of_row():
         (np.eye(4) * 1j, "not numeric"),
         (pd.DataFrame(WHOLE).assign(coast="yes"), "coast"),
         (pd.DataFrame(np.diag([1, 1, -np.inf]), [*"ab", "Porto"], [*"xy", "Sep"]), "Porto.*Sep"),
-        (np.broadcast_to(1.0, (25_001, 3)), "25,000.*sample"),
+        (np.broadcast_to(1.0, (200_001, 3)), "200,000.*sample"),
         (np.broadcast_to(1.0, (4000, 4000)), "10,000,000"),
     ],
     ids=range(14),
@@ -176,12 +176,15 @@ def test_number_types_do_not_matter(kind):
 
 @settings(max_examples=20)
 @given(st.integers(0, 999))
-def test_order_does_not_matter_even_to_signs(seed):
-    data = table(seed)
+def test_order_does_not_matter_even_to_signs_and_fills(seed):
+    data = table(seed).round(seed % 2 * 9)  # whole numbers bring ties
     orders = [np.random.default_rng(seed).permutation(n) for n in data.shape]
-    shuffled = pictures(fit(data[np.ix_(*orders)]))
-    for a, b, order in zip(pictures(fit(data)), shuffled, orders, strict=True):
-        np.testing.assert_allclose(a[order], b, atol=0.01)
+    plain, shuffled = fit(data), fit(data[np.ix_(*orders)])
+    for a, b, order in zip(pictures(plain), pictures(shuffled), orders, strict=True):
+        np.testing.assert_array_equal(a[order], b)
+    np.testing.assert_array_equal(plain.filled_[np.ix_(*orders)], shuffled.filled_)
+    np.testing.assert_array_equal(plain.row_layout_[orders[0]], shuffled.row_layout_)
+    np.testing.assert_array_equal(plain.row_labels_[orders[0]], shuffled.row_labels_)
 
 
 @settings(max_examples=20)
@@ -199,7 +202,13 @@ def test_small_tables_full_of_ties_give_finite_results(seed, n, p, values):
     data = cl.hide(rng.integers(values, size=(n, p)), rng.uniform(0, 0.8), seed)
     data[:, 0], data[0], data[0, 0] = rng.integers(2, size=n), 0, 1
     model = fit(data, n_components=2)
-    assert all(np.isfinite(part).all() for part in (*pictures(model), model.filled_))
+    assert all(
+        np.isfinite(part).all()
+        for part in (*pictures(model), model.filled_, model.row_layout_, model.column_layout_)
+    )
+    assert model.row_labels_.min() == model.column_labels_.min() == 0 and model.summary()
+    low, high = model.fill_interval(0.5)
+    assert (low <= model.filled_).all() and (model.filled_ <= high).all()
 
 
 def test_neighbors_are_capped_and_components_are_refused():

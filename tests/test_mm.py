@@ -68,7 +68,9 @@ def test_a_linear_step_minimizes_its_majorizer(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_quadratic_step_solves_the_linear_system(seed):
     X, V, (gamma_r, gamma_c, rows, columns) = instance(seed)
-    U = quadratic_step(blocks.uncontracted(X, V, (rows, columns)), gamma_r, gamma_c, 1e9, 200)[0].U
+    U = quadratic_step(
+        blocks.uncontracted(X, ~np.isnan(X), V, rows, columns), gamma_r, gamma_c, 1e9, 200
+    ).U
     L = []
     for M, edges in (V, rows), (V.T, columns):
         z = lengths(M, edges)
@@ -105,17 +107,12 @@ def test_the_majorizers_end_within_three_percent(data, gamma, missing):
 @given(seeds)
 def test_contraction_changes_no_objective(seed):
     X, V, rest = instance(seed)
-    rng, small = np.random.default_rng(seed), blocks.uncontracted(X, V, rest[2:])
+    rng, small = np.random.default_rng(seed), blocks.uncontracted(X, ~np.isnan(X), V, *rest[2:])
     for _ in range(2):
-        groups = (np.unique(rng.integers(n, size=n), return_inverse=True)[1] for n in small.U.shape)
-        small = blocks.merged(small, *map(first_come, groups))
+        marked = (rng.random(len(axis.edges)) < 0.3 for axis in (small.rows, small.columns))
+        small = blocks.contracted(small, *marked)
         true = oracles.F(blocks.expanded(small), X, *rest)
-        assert blocks.value(small, *rest[:2]) == pytest.approx(true, rel=1e-12)
-
-
-def first_come(labels):
-    order = list(dict.fromkeys(labels))
-    return np.array([order.index(label) for label in labels])
+        assert blocks.objective(small, *rest[:2]) == pytest.approx(true, rel=1e-12)
 
 
 def test_fused_columns_still_count_in_a_rows_norm():

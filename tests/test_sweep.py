@@ -11,32 +11,65 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 import comanifold_lite as cl
-from comanifold_lite.core import metric, multiscale
-from comanifold_lite.runtime import ConvergenceWarning
+from comanifold_lite.core import mm
+from comanifold_lite.core import sweep as core
+from comanifold_lite.model import smoothing
+from comanifold_lite.runtime import ConvergenceWarning, computing
 
 X = cl.hide(7 + 3 * cl.datasets.checkerboard(70, 30).data.to_numpy(), 0.4)
 
 
 def naive(sweep, X, alpha, axis):
+    """Slide 11, over the scales that the sweep says it used."""
     total, weights = 0, 0
-    for (l, k), scale in sweep.scales.items():
-        filled = np.moveaxis(np.where(np.isnan(X), scale.U + sweep.pull(axis), X), axis, 0)
+    for l, k in sweep.weights(alpha):
+        filled = np.moveaxis(np.where(np.isnan(X), sweep.at(l, k).U, X), axis, 0)
         weight = (sweep.gamma_r[l] * sweep.gamma_c[k]) ** alpha
         total, weights = total + weight * cdist(filled, filled), weights + weight
     return total if sweep.metric == "slides" else total / weights
 
 
-@pytest.mark.parametrize("stored", [0, 10**9])
-@pytest.mark.parametrize("kind", ["slides", "anchored", "guided"])
+@pytest.mark.parametrize("kind", ["slides", "anchored"])
 @pytest.mark.parametrize("data", [X, np.nan_to_num(X)], ids=["gaps", "complete"])
-def test_the_metric_is_the_naive_sum(data, kind, stored, monkeypatch):
-    monkeypatch.setattr(metric, "MOST_STORED", stored)
+def test_the_metric_is_slide_11s_sum(data, kind):
     sweep = cl.sweep(data, metric=kind)
-    assert sweep.pull(0).any() == (kind == "guided" and data is X)
     for alpha in -2, -0.5, 0, 1:
         rows, columns = sweep.row_distances(alpha), sweep.column_distances(alpha)
+        assert (rows == rows.T).all() and not rows.diagonal().any()  # as squareform demands
         np.testing.assert_allclose(rows, naive(sweep, data, alpha, 0), rtol=1e-4)
         np.testing.assert_allclose(columns, naive(sweep, data, alpha, 1), rtol=1e-4)
+
+
+def test_the_slides_metric_sums_every_scale_with_the_slides_weights():
+    sweep = cl.sweep(X, metric="slides")
+    for l in range(len(sweep.gamma_r)):
+        ks = [k for row, k in sweep.scales if row == l]
+        assert ks == list(range(len(ks))) and sweep.at(l, ks[-1]).column_labels.max() == 0
+    expected = {at: (s.gamma_r * s.gamma_c) ** -2 for at, s in sweep.scales.items()}
+    assert sweep.weights(-2) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("data", ["lung100", "speeches", "helix"])
+def test_the_scales_that_the_default_leaves_out_hardly_matter(data, monkeypatch):
+    gappy = cl.hide(getattr(cl.datasets, data)().data.iloc[:, :100], 0.6)
+    thinned = cl.sweep(gappy).row_distances()
+    monkeypatch.setattr(smoothing, "STRIDE", 1)
+    monkeypatch.setattr(smoothing, "LIGHTEST", 1e-30)
+    assert np.corrcoef(thinned.ravel(), cl.sweep(gappy).row_distances().ravel())[0, 1] > 0.995
+
+
+def test_a_scale_is_the_same_whenever_it_is_asked_for():
+    first, second = cl.sweep(X), cl.sweep(X)
+    early = first.at(7, 4).U
+    assert second.scales and second.at(7, 5).gamma_c == second.gamma_c[5]
+    np.testing.assert_array_equal(second.at(7, 4).U, early)
+
+
+def test_a_start_can_be_handed_in():
+    low_rank, flat = cl.sweep(X), cl.sweep(X, start=np.full(X.shape, 7.0))
+    handed = cl.sweep(X, start=cl.low_rank_fill(X))
+    np.testing.assert_allclose(handed.row_distances(), low_rank.row_distances(), rtol=1e-3)
+    assert not np.allclose(flat.row_distances(), low_rank.row_distances(), rtol=0.02)
 
 
 def test_near_duplicates_keep_their_small_distance():
@@ -65,21 +98,40 @@ def test_the_grid_starts_below_the_first_fusion_and_passes_the_true_blocks():
     assert counts[0] == X.shape and (4, 3) in counts
 
 
-def test_each_scale_of_the_slides_sweep_is_near_a_minimum_of_f_in_xs_units():
-    sweep, start = cl.sweep(X, metric="slides"), cl.low_rank_fill(X)
+def excess(sweep):
+    """For each scale, its F in X's units over that of the minimum which MM reaches from it."""
+    start = cl.low_rank_fill(X)
     edges = cl.neighbor_graph(start), cl.neighbor_graph(start.T)
-    ratios = []
     for scale in sweep.scales.values():
         rest = scale.gamma_r, scale.gamma_c, *edges
-        polished = cl.cocluster(X, *rest, start=scale.U)
-        ratios.append(oracles.F(scale.U, X, *rest) / polished.objective[-1])
-    assert np.median(ratios) < 1.01
+        yield oracles.F(scale.U, X, *rest) / cl.cocluster(X, *rest, start=scale.U).objective[-1]
+
+
+def test_each_scale_of_a_tightly_solved_sweep_is_at_a_minimum_of_f(monkeypatch):
+    monkeypatch.setattr(core.Sweep.__init__, "__defaults__", (1, mm.QUADRATIC))
+    assert max(excess(cl.sweep(X, metric="slides"))) < 1.001
+
+
+def test_most_quickly_solved_scales_are_near_a_minimum_and_the_metric_hardly_differs(monkeypatch):
+    quick = cl.sweep(X, metric="slides")
+    assert np.quantile(list(excess(quick)), 0.75) < 1.01
+    monkeypatch.setattr(core.Sweep.__init__, "__defaults__", (1, mm.QUADRATIC))
+    tight = cl.sweep(X, metric="slides")
+    assert np.corrcoef(quick.row_distances().ravel(), tight.row_distances().ravel())[0, 1] > 0.999
 
 
 def test_a_scale_that_does_not_settle_warns(monkeypatch):
-    monkeypatch.setattr(multiscale, "MAX_STEPS", 1)
+    monkeypatch.setattr(core.Sweep.__init__, "__defaults__", (1, mm.QUICK._replace(max_iter=1)))
     with pytest.warns(ConvergenceWarning):
         cl.sweep(X)
+
+
+def test_cocluster_and_the_fit_run_the_one_mm_loop(monkeypatch):
+    assert core.minimize is mm.minimize
+    monkeypatch.setattr(mm, "objective", lambda *_: 1 / 0)
+    for call in lambda: cl.cocluster(X, 1, 1), lambda: cl.CoManifold().fit(X):
+        with pytest.raises(ZeroDivisionError):
+            call()
 
 
 def test_a_stop_flag_ends_the_work_and_its_threads():
@@ -90,6 +142,8 @@ def test_a_stop_flag_ends_the_work_and_its_threads():
         cl.sweep(X, stop=stop)
     with pytest.raises(CancelledError):
         sweep.distances(0, -0.5, stop)
+    with pytest.raises(CancelledError), computing(stop):
+        sweep.at(-1, -1)
     assert threading.active_count() == before
     np.testing.assert_array_equal(sweep.row_distances(), cl.sweep(X).row_distances())
 
@@ -100,13 +154,3 @@ def test_hide_takes_a_share_of_the_observed_and_more_hides_a_superset(a, b, seed
     gaps = np.isnan(X)
     assert (gaps <= fewer).all() and (fewer <= more).all()
     assert more.sum() - gaps.sum() == round(max(a, b) * (~gaps).sum())
-
-
-def test_the_pull_brings_the_gaps_of_many_small_clusters_closer_to_the_truth():
-    rng = np.random.default_rng(0)
-    truth = rng.normal(size=(8, 8))[np.arange(400) % 8]
-    data = cl.hide(truth + rng.normal(0, 0.2, truth.shape), 0.5)
-    data, truth = (M[~np.isnan(data).all(axis=1)] for M in (data, truth))
-    start, pull, gaps = cl.low_rank_fill(data), cl.sweep(data).pull(0), np.isnan(data)
-    assert not pull[~gaps].any()
-    assert np.std((start + pull - truth)[gaps]) < 0.8 * np.std((start - truth)[gaps])

@@ -14,7 +14,10 @@ def components(n: int, edges: np.ndarray) -> np.ndarray:
     """Number the connected parts of a graph on n items 0, 1, … in order of first appearance."""
     if len(edges) == 0:
         return np.arange(n)
-    graph = csr_array((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), (n, n))
+    i, j = edges[edges[:, 0].argsort(kind="stable")].T.astype(np.int32, order="C")
+    graph = csr_array(
+        (np.ones(len(j)), j, i.searchsorted(np.arange(n + 1)).astype(j.dtype)), (n, n)
+    )
     return connected_components(graph, directed=False)[1].astype(np.int64)
 
 

@@ -21,7 +21,8 @@ from IPython import get_ipython
 from IPython.display import display
 
 from ..model.estimator import CoManifold, usual_components
-from ..model.inputs import hide, positions
+from ..model.inputs import hide
+from ..model.matching import positions
 from ..model.summary import AXES
 from ..runtime import computing
 from ..tables import read_table

@@ -89,8 +89,12 @@ class Chart:
         return self._placed(len(Z), lambda rows: self.measure.from_new(Z[rows], self.landmarks))
 
     def layout_of(self, Z: np.ndarray) -> np.ndarray:
-        """Each new, complete row goes to the median of its five nearest fitted rows."""
-        return np.median(self.layout[self.measure.near_new(Z, 5)], axis=1)
+        """Each new, complete row goes among its nearest fitted rows, where most of them lie."""
+        points = self.layout[self.measure.near_new(Z, 8)]
+        ranks = 1 / np.arange(1, points.shape[1] + 1)
+        pulls = ranks / (1 + np.square(points[:, :, None] - points[:, None]).sum(axis=3))
+        pulls = pulls[np.arange(len(Z)), (pulls.sum(axis=2) * np.sqrt(ranks)).argmax(axis=1)]
+        return np.einsum("ik,ikd->id", pulls / pulls.sum(axis=1, keepdims=True), points)
 
     def _placed(self, n: int, distances: Callable[[slice], np.ndarray]) -> np.ndarray:
         def place(first: int) -> np.ndarray:

@@ -1,7 +1,9 @@
 """A tree, and its cuts, from the same neighbor graph that the layout draws.
 
 A walk on that graph stays in a group for about 1 / (1 − λ) steps. Each item gets the walk's slowest
-eigenvectors, weighted by that time and scaled to length 1, and Ward's method joins those.
+eigenvectors, weighted by that time and scaled to length 1, and Ward's method joins those into
+pieces. Ward would sooner halve a large group than set a small one apart, so the pieces are then
+joined by how often the walk passes between them.
 """
 
 import numpy as np
@@ -9,10 +11,11 @@ from scipy.cluster import hierarchy
 from scipy.sparse import csr_array
 
 from ..core.diffusion import diffusion_map
+from ..core.graphs import components
 from .order import Order
 
 MOST_CELLS = 1000  # a longer axis is first gathered into cells of items that lie together
-VECTORS = 12
+VECTORS, PIECES = 12, 20
 MOST_CLUSTERS = 10  # for "auto"
 
 
@@ -36,17 +39,15 @@ class Tree:
             points = walk.coordinates / (1.02 - walk.eigenvalues)
             points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
             means = np.bincount(cells, trend) / np.bincount(cells)
-            forks = _turned(hierarchy.linkage(points, "ward"), means)
+            forks = turned(_rejoined(hierarchy.linkage(points, "ward"), between, means), means)
             self.natural = _natural_count(1 - walk.eigenvalues[: max(n // 3, 2) + 1])
         self.cells = order.restore(cells)
         self.linkage = _with_members(forks, self.cells, order.restore(trend))
 
     def cut(self, n_clusters: int) -> np.ndarray:
         """A label for each item: 0 for the largest cluster, 1 for the next, and −1 if empty."""
-        steps = self.linkage.copy()
-        steps[:, 2] = np.arange(len(steps))  # forks of equal height are undone one at a time
         empty = self.cells < 0
-        labels = hierarchy.fcluster(steps, n_clusters + empty.any(), "maxclust")
+        labels = _branches(self.linkage, n_clusters + int(empty.any()))[: len(empty)]
         return by_size(np.where(empty, -1, labels))
 
 
@@ -56,6 +57,34 @@ def by_size(labels: np.ndarray) -> np.ndarray:
     numbered = np.full(len(labels), -1)
     numbered[labels >= 0] = np.argsort(np.argsort(-sizes, kind="stable"))[which]
     return numbered
+
+
+def _branches(forks: np.ndarray, count: int) -> np.ndarray:
+    """Undo the last forks until there are `count` branches. Returns the branch of every node."""
+    n = len(forks) + 1
+    below = forks[: n - count, :2].astype(int).ravel()
+    return components(2 * n - count, np.column_stack([below, n + np.arange(len(below)) // 2]))
+
+
+def _rejoined(forks: np.ndarray, between: np.ndarray, trend: np.ndarray) -> np.ndarray:
+    """Redo the last forks: each joins the two pieces with the largest normalized cut between them.
+
+    Pieces that no edge links are joined by their nearness in `trend`. The heights stay Ward's.
+    """
+    m, count = len(between), min(PIECES, len(between))
+    branches = _branches(forks, count)
+    nodes = [np.flatnonzero(branches == piece).max() for piece in range(count)]
+    members = np.eye(count)[branches[:m]]
+    links, places = members.T @ between @ members, trend @ members / members.sum(axis=0)
+    for fork in range(m - count, m - 1):
+        leaving = links / links.sum(axis=1)
+        pull = leaving + leaving.T + 1e-9 / (1 + np.abs(places - places[:, None]))
+        a, b = divmod(int(np.triu(pull, 1).argmax()), len(pull))
+        forks[fork, :2], nodes[a] = (nodes[a], nodes.pop(b)), m + fork
+        links[a] += links[b]
+        links[:, a] += links[:, b]
+        links, places = np.delete(np.delete(links, b, 0), b, 1), np.delete(places, b)
+    return forks
 
 
 def _natural_count(rates: np.ndarray) -> int:
@@ -70,7 +99,8 @@ def _natural_count(rates: np.ndarray) -> int:
     return int(jumps[1:].argmax()) + 2
 
 
-def _turned(forks: np.ndarray, trend: np.ndarray) -> np.ndarray:
+def turned(forks: np.ndarray, trend: np.ndarray) -> np.ndarray:
+    """A linkage with each fork turned so that the mean of `trend` rises from left to right."""
     branches = [(x, 1) for x in trend.tolist()]  # each is its mean and its size
     for fork in forks:
         (a, m), (b, n) = branches[int(fork[0])], branches[int(fork[1])]
@@ -100,7 +130,8 @@ def _with_members(forks: np.ndarray, cells: np.ndarray, trend: np.ndarray) -> np
         return join(hang(items[:half]), hang(items[half:])) if half else items[0]
 
     ranked, ends = np.lexsort((trend, cells)).tolist(), np.cumsum(np.bincount(cells)).tolist()
-    nodes = [hang(ranked[begin:end]) for begin, end in zip([0, *ends], ends, strict=False)]
+    spans = list(zip([0, *ends], ends, strict=False))
+    nodes = [hang(ranked[a:b]) for a, b in spans[::-1]][::-1]  # so no cut divides the empty items
     for a, b, height, _ in forks.tolist():
         nodes.append(join(nodes[int(a)], nodes[int(b)], height))
     return np.array(rows, float)

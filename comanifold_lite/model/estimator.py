@@ -18,7 +18,8 @@ from . import explain, summary
 from .bandwidth import BANDWIDTH, check_bandwidth
 from .chart import ALPHA, Chart, chart_of
 from .clusters import by_size
-from .inputs import as_matrix, check_count, check_observed, is_a, labeled, labels_of, positions
+from .inputs import as_matrix, check_count, check_observed, is_a, labeled, labels_of
+from .matching import new_rows, positions
 from .measure import comparisons
 from .order import restore
 from .scales import Sweep, all_distances, check_alpha
@@ -50,6 +51,18 @@ def _twins(method: Callable[..., Any], wrap: Any = lambda twin: twin) -> tuple[A
         return wrap(twin)
 
     return on(0), on(1)
+
+
+def _kept(compute: Callable[..., Any]) -> property:
+    """An attribute that is computed on first use."""
+
+    def get(self: "CoManifold") -> Any:
+        self._check_fitted()
+        if compute.__name__ not in self._results:
+            self._results[compute.__name__] = compute(self)
+        return self._results[compute.__name__]
+
+    return property(get, doc=compute.__doc__)
 
 
 @dataclass(repr=False, eq=False)
@@ -105,9 +118,7 @@ class CoManifold(Transformer):
         check_options(self.n_neighbors, self.metric)
         model = copy.copy(self)
         with computing(stop), stage("fitting", self.progress):
-            model._table = Table(as_matrix(X), self.standardize, self.n_neighbors, self.metric)
-            model._labels, model.n_features_in_ = labels_of(X), model._table.given.shape[1]
-            model.standardize_ = model._table.standardize
+            model._prepare(X)
             model._embed()
             model._warn_of_empty_items()
             if is_a(X, "anndata", "AnnData"):
@@ -148,7 +159,7 @@ class CoManifold(Transformer):
         return self._items(axis, self._charts[axis].layout, LAYOUT)
 
     def _distances(self, axis: int) -> Any:
-        """The multiscale metric: (n, n). Made anew on each request, and refused if too large."""
+        """The multiscale metric: (n, n). It is refused if it would take over 2 GiB."""
         D = all_distances(self._charts[axis].measure, self._table.orders[axis])
         return labeled(D, self._labels[axis], self._labels[axis]) if self._labels else D
 
@@ -236,7 +247,7 @@ class CoManifold(Transformer):
     def _stability(self, axis: int, n_clusters: int | str = "auto") -> Any:
         """For each item, the share of ten refits in which it stays with its cluster.
 
-        Each refit lacks a random 30% of the observed entries.
+        Each refit lacks a random 37% of the observed entries, as a bootstrap sample does.
         """
         table = self._table
         labels = np.asarray(self._clusters(axis, n_clusters))[table.orders[axis].taken]
@@ -248,41 +259,38 @@ class CoManifold(Transformer):
 
         return self._items(axis, explain.stability(table.X, labels, refit), "stability")
 
-    row_embedding_, column_embedding_ = _twins(_embedding, property)
-    row_eigenvalues_, column_eigenvalues_ = _twins(_eigenvalues, property)
-    row_layout_, column_layout_ = _twins(_layout, property)
-    row_distances_, column_distances_ = _twins(_distances, property)
-    row_graph_, column_graph_ = _twins(_graph, property)
-    row_observed_, column_observed_ = _twins(_observed, property)
-    row_linkage_, column_linkage_ = _twins(_linkage, property)
-    row_order_, column_order_ = _twins(_order, property)
-    row_labels_, column_labels_ = _twins(_clusters, property)
+    row_embedding_, column_embedding_ = _twins(_embedding, _kept)
+    row_eigenvalues_, column_eigenvalues_ = _twins(_eigenvalues, _kept)
+    row_layout_, column_layout_ = _twins(_layout, _kept)
+    row_distances_, column_distances_ = _twins(_distances, _kept)
+    row_graph_, column_graph_ = _twins(_graph, _kept)
+    row_observed_, column_observed_ = _twins(_observed, _kept)
+    row_linkage_, column_linkage_ = _twins(_linkage, _kept)
+    row_order_, column_order_ = _twins(_order, _kept)
+    row_labels_, column_labels_ = _twins(_clusters, _kept)
     row_clusters, column_clusters = _twins(_clusters)
     row_profiles, column_profiles = _twins(_profiles)
     row_drivers, column_drivers = _twins(_drivers)
     row_neighbors, column_neighbors = _twins(_neighbors)
     row_stability, column_stability = _twins(_stability)
 
-    @property
+    @_kept
     def data_(self) -> Any:
         """X as it was given, with NaN in its gaps."""
-        self._check_fitted()
         return self._cells(self._table.given.copy())
 
-    @property
+    @_kept
     def standardized_(self) -> Any:
         """The matrix of the maps: X itself unless `standardize_` says otherwise."""
-        self._check_fitted()
         scaling = Scaling.of(self._trusted(0), self.standardize_)
         return self._cells(scaling.apply(self._table.given))
 
-    @property
+    @_kept
     def sweep_(self) -> Sweep:
         """The co-clustering of `standardized_` at every scale."""
-        self._check_fitted()
         return self._table.sweep
 
-    @property
+    @_kept
     def filled_(self) -> Any:
         """X in its own units, with its gaps filled by the blend that `hold_out` chose.
 
@@ -309,13 +317,15 @@ class CoManifold(Transformer):
         from .intervals import fill_interval
 
         with self._working("filling"):
-            low, high = fill_interval(self._table.trial, self._table.guess, level)
+            table = self._table
+            doubt = table.guesses.smoothing.start.doubt()
+            low, high = fill_interval(table.trial, table.guess, doubt, level)
         return self._around_observed(low), self._around_observed(high)
 
     def fill(self, X: Any) -> Any:
         """New rows with their gaps filled from the fitted table. Columns are matched by label."""
         with self._working("filling"):
-            new, columns = self._new_rows(X)
+            new, columns = new_rows(X, self._labels, self.n_features_in_)
             guess = self._table.orders[1].restore(self._table.guess_new(new), axis=1)
         guess[np.isnan(new).all(axis=1)] = np.nan
         values = filled(new, guess)[:, np.argsort(columns)]
@@ -327,7 +337,11 @@ class CoManifold(Transformer):
         Columns are matched by label. A row that equals a fitted row gets that row's place.
         """
         with self._working("placing"):
-            table, chart, (new, _) = self._table, self._charts[0], self._new_rows(X)
+            table, chart, (new, _) = (
+                self._table,
+                self._charts[0],
+                new_rows(X, self._labels, self.n_features_in_),
+            )
             known, names = table.known(new), LAYOUT if layout else self._names
             points = (chart.layout if layout else chart.coordinates)[known]
             if (known < 0).any():
@@ -362,6 +376,12 @@ class CoManifold(Transformer):
         title = f"<code>{html.escape(repr(self))}</code>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{title}<ul>{items}</ul></div>'
 
+    def _prepare(self, X: Any) -> None:
+        self._table: Table = Table(as_matrix(X), self.standardize, self.n_neighbors, self.metric)
+        self._labels: Any = labels_of(X)
+        self.n_features_in_: int = self._table.given.shape[1]
+        self.standardize_: str | None = self._table.standardize
+
     def _embed(self) -> None:
         """Steps 2 and 3, on both axes."""
         check_alpha(self.alpha)
@@ -372,6 +392,7 @@ class CoManifold(Transformer):
                 f"n_components is {self.n_components}, but this table allows at most {most}: one "
                 "fewer than its rows or columns that hold a value."
             )
+        self._results: dict[str, Any] = {}
         self._names = [f"coordinate_{i + 1}" for i in range(self.n_components)]
         self._charts: list[Chart] = [
             chart_of(self._table, axis, self.alpha, compare, self.bandwidth, self.n_components)
@@ -390,27 +411,6 @@ class CoManifold(Transformer):
                 "Such items get NaN coordinates and the cluster label -1.",
                 stacklevel=3,
             )
-
-    def _new_rows(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
-        """New rows with their columns in the fitted order, and where in X each column was."""
-        new, labels, p = as_matrix(X), labels_of(X), self.n_features_in_
-        columns = np.arange(p)
-        if labels and self._labels and not labels[1].equals(self._labels[1]):
-            ours, theirs = self._labels[1], labels[1]
-            if not (ours.is_unique and theirs.is_unique):
-                raise ValueError("Column labels repeat, so they must come in the fitted order.")
-            for stray, problem in (
-                (theirs[~theirs.isin(ours)], "was not in the fitted table. Drop or rename it"),
-                (ours[~ours.isin(theirs)], "is absent. If it was not measured, add it as NaN"),
-            ):
-                if len(stray):
-                    raise ValueError(f"Column {stray[0]!r} {problem}.")
-            columns = theirs.get_indexer(ours)
-        if new.shape[1] != p:
-            raise ValueError(
-                f"X has {new.shape[1]} features, but CoManifold is expecting {p} features as input."
-            )
-        return new[:, columns], columns
 
     def _working(self, label: str) -> Any:
         self._check_fitted()

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from .inputs import hide
 from .units import Scaling
 
-REFITS, DROPPED = 10, 0.3  # for stability: each refit lacks this share of the observed entries
+REFITS, DROPPED = 10, 0.37  # for stability: each refit lacks this share of the observed entries
 
 
 def profiles(X: np.ndarray, labels: np.ndarray, wanted: int) -> dict[str, np.ndarray]:

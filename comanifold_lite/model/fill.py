@@ -55,34 +55,31 @@ class Guesses:
         return np.clip(M, *ends)
 
     def make(self, names: list[Any], new: np.ndarray | None = None) -> Iterator[tuple]:
-        """Yield (name, guess). New rows had no part in the sweep, so "local" stands in for it."""
+        """Yield (name, guess). New rows had no part in the sweep, so it has no guess for them."""
         start, scaling = self.smoothing.start, self.scaling
         offset, Y = start.offset, start.Y
         if new is not None:
             scaling = Scaling.of(new, "rows") if self.by_row else scaling
             offset, Y = start.prepare(scaling.apply(new))
         places = [name for name in names if name in PLACES]
-        local = [name for name in names if name == "local" or (name in places and new is not None)]
 
         def restored(values: np.ndarray) -> np.ndarray:
             return scaling.undo(offset + start.unit * values.astype(float))
 
         def by_sweep() -> dict[Any, np.ndarray]:
-            return {at: scaling.undo(self.smoothing.U(*at)) for at in places if new is None}
+            return {at: scaling.undo(self.smoothing.U(*at)) for at in places}
 
         def by_fits() -> dict[Any, np.ndarray]:
             made = {"start": restored(start.fit if new is None else start.regress(Y))}
             if "logs" in names:
                 made["logs"] = self._from_logs(new)
-            if local or "vote" in names:
+            if from_donors := {"local", "vote"}.intersection(names):
                 donors = self._donors.find(Y, fitted=new is None)
-                if local:
-                    made |= dict.fromkeys(local, restored(self._donors.local(Y, donors)))
-                if "vote" in names:
-                    made["vote"] = restored(self._donors.vote(Y, donors))
+                for name in from_donors:
+                    made[name] = restored(getattr(self._donors, name)(Y, donors))
             return made
 
-        jobs = [by_fits, by_sweep] if places and new is None else [by_fits]
+        jobs = [by_fits, by_sweep] if places else [by_fits]
         made = {name: M for part in each(lambda job: job(), jobs) for name, M in part.items()}
         return ((name, made.pop(name)) for name in names)
 

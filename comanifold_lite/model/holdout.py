@@ -9,9 +9,12 @@ from scipy.optimize import nnls
 from ..runtime import each
 from .fill import PLACES, Guesses
 from .offsets import Means
+from .order import sample
+from .start import Start
 from .units import Scaling
 
 FOLDS = 10  # one fit holds out a tenth of the observed entries
+MOST_ROWS = 5000  # of a longer table, a sample tells as much
 ENOUGH = 400  # a small table takes further tenths, until this many entries have been predicted
 
 
@@ -54,27 +57,36 @@ class Trial:
         self.skewed = whole.skewed
         names = ["start", *["logs"] * bool(whole.skewed.any()), "local", "vote", *PLACES]
 
-        def predict(held: tuple) -> np.ndarray:
-            rest = self.X.copy()
+        def predict(held: tuple) -> tuple[np.ndarray, Start]:
+            rest = self.X[rows]
             rest[held] = np.nan
             part = Guesses(rest, whole.standardize, whole.smoothing.n_neighbors)
             columns = [M[held] for _, M in part.make(names)]
             ends = (part.clipped(np.float64(end)) for end in (-np.inf, np.inf))
             low, high = (np.broadcast_to(end, rest.shape)[held][:, None] for end in ends)
-            return np.column_stack([*columns, _baseline(part)[held]]).clip(low, high)
+            return np.column_stack([*columns, _baseline(part)[held]]).clip(
+                low, high
+            ), part.smoothing.start
 
-        folds = _folds(self.X)
-        self.i, self.j = np.hstack([np.empty((2, 0), int), *folds])
-        guesses = np.vstack([np.empty((0, len(names) + 1)), *each(predict, folds)])
+        rows = sample(len(self.X), MOST_ROWS)
+        folds = _folds(self.X[rows])
+        i, self.j = np.hstack([np.empty((2, 0), int), *folds])
+        self.i = rows[i]
+        made = list(each(predict, folds))
+        guesses = np.vstack([np.empty((0, len(names) + 1)), *(part for part, _ in made)])
+        self._starts = [(start, held) for (_, start), held in zip(made, folds, strict=True)]
         units = np.where(spread := self.spread[self.i, self.j, None], spread, 1)
         errors = (guesses - self.X[self.i, self.j, None]) / units
         weights = _weights(errors[:, :-1])
         # Least squares heeds only the largest amounts. If logs suit the rest far better, they win.
-        self.relative = "logs" in names and len(errors) > 0
-        if self.relative:
+        relative = "logs" in names and len(errors) > 0
+        if relative:
             blended, logs = np.abs(errors[:, :-1] @ weights), np.abs(errors[:, 1])
-            self.relative = bool(np.median(logs) < np.median(blended) / 2)
-        weights = np.eye(len(names))[1] if self.relative else weights
+            relative = bool(np.median(logs) < np.median(blended) / 2)
+        weights = np.eye(len(names))[1] if relative else weights
+        c = len(names) - len(PLACES)
+        plain = weights[:c] if relative else _weights(errors[:, :c])
+        self.for_new_rows = dict(zip(names, plain.tolist(), strict=False))
         self.guess, self.errors = guesses[:, :-1] @ weights, errors[:, :-1] @ weights
         best = np.square(errors[:, -1 - len(PLACES) : -1]).sum(axis=0).argmin()
         (error, columns), (baseline, baselines) = self._rms(self.errors), self._rms(errors[:, -1])
@@ -82,6 +94,10 @@ class Trial:
         self.result = HoldOut(
             error, baseline, columns, baselines, shares, PLACES[best], len(errors)
         )
+
+    def doubt(self) -> np.ndarray:
+        """`Start.doubt` of each held-out cell, in the fit that lacked it."""
+        return np.concatenate([start.doubt()[held] for start, held in self._starts])
 
     def _rms(self, errors: np.ndarray) -> tuple[float, np.ndarray]:
         sums, counts = (np.bincount(self.j, w, self.X.shape[1]) for w in (errors**2, None))
@@ -92,15 +108,31 @@ class Trial:
 def _folds(X: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     """Disjoint random sets of observed positions, none of which empties a row or a column."""
     observed, folds = ~np.isnan(X), []
-    order = np.random.default_rng(2019).permutation(np.flatnonzero(observed))
     totals = observed.sum(axis=1), observed.sum(axis=0)
-    for part in np.array_split(order, FOLDS):
+    for part in np.array_split(_like_the_gaps(observed), FOLDS):
         held = np.unravel_index(part, X.shape)
         i, j = (np.bincount(at)[at] < total[at] for at, total in zip(held, totals, strict=True))
         folds += [(held[0][i & j], held[1][i & j])] if (i & j).any() else []
         if sum(len(fold[0]) for fold in folds) >= ENOUGH:
             break
     return folds
+
+
+def _like_the_gaps(observed: np.ndarray) -> np.ndarray:
+    """The observed cells in the order in which to hold them out, which is usually at random.
+
+    Gaps that come in blocks are harder to fill than scattered ones. If the rows' masks correlate,
+    row after row first gives up the cells that another row lacks.
+    """
+    rng, (n, p) = np.random.default_rng(2019), observed.shape
+    cells, other = rng.permutation(np.flatnonzero(observed)), rng.permutation(n)
+    M = observed - observed.mean(axis=0)
+    M -= M.mean(axis=1, keepdims=True)
+    squares = np.vecdot(M, M)
+    if np.sum(np.vecdot(M, M[other]) ** 2) <= 3 / p * (squares @ squares[other]):
+        return cells
+    turns = np.where(observed[other], n, rng.permutation(n)[:, None])
+    return cells[turns.flat[cells].argsort(kind="stable")]
 
 
 def _weights(errors: np.ndarray) -> np.ndarray:

@@ -52,22 +52,6 @@ def labeled(values: np.ndarray, index: Any, columns: Any) -> Any:
     return pd.DataFrame(values, index, columns, copy=False)
 
 
-def positions(chosen: Any, labels: Any, kind: str) -> np.ndarray:
-    """Where a list of labels, or a boolean mask, points among the labels of an axis."""
-    if (
-        is_a(chosen, "pandas", "Series")
-        and chosen.dtype == bool
-        and not chosen.index.equals(labels)
-    ):
-        chosen = chosen.index[chosen]  # a labeled mask is matched by label
-    chosen = list(chosen)
-    if len(chosen) == len(labels) and all(isinstance(item, bool | np.bool_) for item in chosen):
-        return np.flatnonzero(chosen)
-    if strays := [label for label in chosen if label not in labels]:
-        raise ValueError(f"There is no {kind} {strays[0]!r}.")
-    return np.flatnonzero(labels.isin(chosen))
-
-
 def as_matrix(X: Any) -> np.ndarray:
     """Return a C-ordered float64 copy of X in which NaN marks every gap.
 

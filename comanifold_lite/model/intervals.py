@@ -10,8 +10,10 @@ from .holdout import Trial
 PRIOR = 4  # a column's error starts from this many entries with the whole table's error
 
 
-def fill_interval(trial: Trial, guess: np.ndarray, level: Any) -> tuple[np.ndarray, np.ndarray]:
-    """guess ± q × (its column's error) × (a factor that falls as its row is better observed).
+def fill_interval(
+    trial: Trial, guess: np.ndarray, doubt: np.ndarray, level: Any
+) -> tuple[np.ndarray, np.ndarray]:
+    """guess ± q × its column's error × the doubt that the gaps in its row leave.
 
     q is the `level` quantile of the held-out errors over those same widths.
     """
@@ -20,13 +22,16 @@ def fill_interval(trial: Trial, guess: np.ndarray, level: Any) -> tuple[np.ndarr
     X, i, j, p = trial.X, trial.i, trial.j, trial.X.shape[1]
     if (rank := int(np.ceil((len(i) + 1) * float(level)))) > len(i):
         return np.full(X.shape, -np.inf), np.full(X.shape, np.inf)  # too few entries to tell
-    counts = (~np.isnan(X)).sum(axis=1)
-    # Under logs an error is in proportion to its amount, and otherwise to its column's spread.
-    relative = trial.relative & trial.skewed
-    held_sizes = np.where(relative[j], trial.guess, trial.spread[i, j])
-    sizes = np.where(relative, guess, trial.spread) * np.sqrt(1 + 3 / counts.clip(1))[:, None]
-    misses = np.abs(trial.guess - X[i, j]) / np.where(held_sizes, held_sizes, 1)
-    misses /= np.sqrt(1 + 3 / (counts[i] - 1))
+
+    def widths(values: np.ndarray, doubt: np.ndarray, cells: Any) -> np.ndarray:
+        """In a column of skewed amounts, a larger amount has a larger error."""
+        growth = np.where(trial.skewed[cells[1]], values / means[cells[1]], 1) ** 0.75
+        return trial.spread[cells] * growth * np.sqrt(doubt)
+
+    means = np.where(trial.skewed, np.nanmean(X, axis=0), 1)
+    held = widths(trial.guess, trial.doubt(), (i, j))
+    misses = np.abs(trial.guess - X[i, j]) / np.where(held, held, 1)
+    sizes = widths(guess, doubt, np.s_[:, :])
     sums = np.bincount(j, misses, p) + PRIOR * misses.mean() + 1e-30
     entries = np.bincount(j, minlength=p) + PRIOR
     others = (sums[j] - misses) / (entries[j] - 1)  # an entry must not set its own width

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 from ..runtime import check_stop, kernel
 
-PERPLEXITY = 20  # about how many neighbors each item attends to
-NEIGHBORS = 50
+PERPLEXITY = 25  # about how many neighbors each item attends to
+NEIGHBORS = 60
 REPELLERS = 256  # each step, every item is pushed away from this many, drawn afresh
 
 
@@ -26,7 +26,7 @@ def attraction(neighbors: np.ndarray, distances: np.ndarray) -> csr_array:
         exponents = -np.minimum(np.exp(logs) * squares, 30)
         p = np.exp(exponents)
         sums = p.sum(axis=1, keepdims=True)
-        too_wide = np.log(sums) - np.vecdot(p, exponents, keepdims=True) / sums > entropy
+        too_wide = np.log(sums) - np.vecdot(p, exponents)[:, None] / sums > entropy
         logs += np.where(too_wide, move, -move)
     P = csr_array(((p / sums).ravel(), neighbors.ravel(), np.arange(n + 1) * k), (n, n))
     return csr_array(P + P.T) / 2
@@ -48,7 +48,7 @@ def descend(P: csr_array, start: np.ndarray, boosts: list[float]) -> np.ndarray:
 def from_diffusion_map(P: csr_array, coordinates: np.ndarray) -> np.ndarray:
     """From the first two diffusion coordinates, with a stronger attraction at first."""
     start = coordinates[:, :2] / np.maximum(coordinates[:, :2].std(axis=0), 1e-6)
-    return descend(P, start, [4] * 30 + [1] * 120)
+    return descend(P, start, [4.0] * 30 + [1.0] * 120)
 
 
 def from_layout(P: csr_array, start: np.ndarray) -> np.ndarray:
@@ -69,7 +69,7 @@ def _step(
 ) -> None:
     """The force on y_i is Σ_j (q_ij − boost × p_ij) (y_i − y_j) / (1 + ‖y_i − y_j‖²)."""
     n, zero, one = y.shape[1], np.float32(0), np.float32(1)
-    a, b, push, total = y[0][repellers], y[1][repellers], np.empty_like(y), 0.0
+    a, b, push, total = y[0][repellers], y[1][repellers], np.empty_like(y), np.float64(0)
     for i in range(n):
         across = up = near = zero
         for j in range(len(a)):
@@ -77,15 +77,15 @@ def _step(
             w = one / (one + dx * dx + dy * dy)
             across, up, near = across + w * w * dx, up + w * w * dy, near + w
         push[0, i], push[1, i], total = across, up, total + near
-    total = max(total - len(a), 1e-6) / n  # no item repels itself
+    norm = max(float(total) - len(a), 1e-6) / n  # no item repels itself
     for i in range(n):
         across = up = zero
         for e in range(starts[i], starts[i + 1]):
             dx, dy = y[0, i] - y[0, neighbors[e]], y[1, i] - y[1, neighbors[e]]
             w = p[e] / (one + dx * dx + dy * dy)
             across, up = across + w * dx, up + w * dy
-        velocity[0, i] = 0.8 * velocity[0, i] + rate * (push[0, i] / total - boost * across)
-        velocity[1, i] = 0.8 * velocity[1, i] + rate * (push[1, i] / total - boost * up)
+        velocity[0, i] = 0.8 * velocity[0, i] + rate * (push[0, i] / norm - boost * across)
+        velocity[1, i] = 0.8 * velocity[1, i] + rate * (push[1, i] / norm - boost * up)
     for i in range(n):
         y[0, i] += velocity[0, i]
         y[1, i] += velocity[1, i]

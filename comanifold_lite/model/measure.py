@@ -44,7 +44,7 @@ class Measure:
             guess, total = X, 1.0
         else:
             self.weights, total = smoothing.weights(alpha)
-            guess = filled(X, smoothing.U(0, 0))
+            guess = smoothing.first
         # Single precision is enough for differences from a central item.
         central = np.median(guess.take(sample(self.n, 101), axis), axis, keepdims=True)
         self.center = central if compare == "values" else guess.mean(1 - axis, keepdims=True)
@@ -108,7 +108,8 @@ class Measure:
         D = np.empty((n, n), float if n <= 3000 else np.float32)
         for first in range(0, n, 1500):  # a band at a time, up to the diagonal, and its mirror
             band, own = slice(first, first + 1500), items[first : first + 1500]
-            D[band, band] = self.between(own, own)
+            square = self.between(own, own)
+            D[band, band] = np.minimum(square, square.T)  # the two differ only by rounding
             if first:
                 D[band, :first] = self.between(own, items[:first])
                 D[:first, band] = D[band, :first].T

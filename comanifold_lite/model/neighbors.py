@@ -52,7 +52,7 @@ def least(scores: Callable[[slice], np.ndarray], n: int, k: int) -> np.ndarray:
 
     def select(first: int) -> np.ndarray:
         check_stop()
-        return _least(np.ascontiguousarray(scores(slice(first, first + 512)), np.float32), k)
+        return _least(np.ascontiguousarray(scores(slice(first, first + 512))), k)
 
     return np.vstack(list(each(select, range(0, n, 512))))
 
@@ -68,7 +68,7 @@ def others(found: np.ndarray, own: np.ndarray) -> np.ndarray:
 def _least(scores: np.ndarray, k: int) -> np.ndarray:
     places = np.zeros((len(scores), k), np.int64)
     for i in range(len(scores)):
-        best = np.full(k, np.finfo(np.float32).max, np.float32)
+        best = np.full(k, np.finfo(scores.dtype).max, scores.dtype)
         for j, score in enumerate(scores[i]):
             if score < best[k - 1]:
                 rank = k - 1

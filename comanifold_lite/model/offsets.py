@@ -8,6 +8,8 @@ import numpy as np
 
 from .units import quantile, typical
 
+DWARFS = 20
+
 
 class Means:
     """Column means that outliers cannot move, each shrunk toward the others by its count."""
@@ -39,13 +41,22 @@ class Means:
 
 
 class Offsets:
-    """The means of the axis that leaves less behind. Taking out both makes fills worse."""
+    """The means of one axis. Taking out both makes fills worse.
+
+    The start can itself learn the many, poorly known means of the longer axis, so its `values` are
+    those only if they dwarf all else.
+    """
 
     def __init__(self, X: np.ndarray) -> None:
-        self.columns, self.rows = Means(X), Means(X.T)
-        self.by_row = 0 < self.rows.within < self.columns.within
-        self.values = self.rows.values[:, None] if self.by_row else self.columns.values[None]
+        columns, self.rows = Means(X), Means(X.T)
+        self.ratio = self.rows.within / max(columns.within, 1e-300 + 1e-30 * self.rows.within)
+        self.by_row = self.ratio < (1 / DWARFS if len(X) >= X.shape[1] else DWARFS)
+        self.values = self.rows.values[:, None] if self.by_row else columns.values[None]
+
+    def for_sweep(self, filled: np.ndarray) -> np.ndarray:
+        """The means that leave less behind, which the start's fill tells better than X does."""
+        return Means(filled.T).values[:, None] if self.ratio < 1 else Means(filled).values[None]
 
     def of(self, X: np.ndarray) -> np.ndarray:
-        """The offsets for other rows with the same columns."""
+        """The `values` for other rows with the same columns."""
         return self.rows.of(X.T)[:, None] if self.by_row else self.values

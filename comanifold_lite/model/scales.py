@@ -88,7 +88,8 @@ class Sweep:
             raise IndexError(f"The scale ({l}, {k}) is far past the end of the sweep.")
         V, (rows, columns) = self._smoothing.sweep.at(l, k), self._orders
         labels = rows.restore(V.rows.labels), columns.restore(V.columns.labels)
-        return Scale(*self._smoothing.gammas(l, k), *labels, self, (l, k))
+        gamma_r, gamma_c = self._smoothing.gammas(l, k)
+        return Scale(gamma_r, gamma_c, *labels, self, (l, k))
 
     @computing()
     def weights(self, alpha: float = -0.5) -> dict[tuple[int, int], float]:

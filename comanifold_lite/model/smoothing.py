@@ -46,14 +46,22 @@ class Smoothing:
         return Start(self.X)
 
     @cached_property
+    def first(self) -> np.ndarray:
+        """X with the start in its gaps."""
+        start = self.start
+        return filled(
+            self.X, start.offset + start.unit * start.fit if self.guess is None else self.guess
+        )
+
+    @cached_property
     def offset(self) -> np.ndarray:
-        return np.nanmedian(self.X, keepdims=True) if self.slides else self.start.offset
+        if self.slides:
+            return np.nanmedian(self.X, keepdims=True)
+        return self.start.offsets.for_sweep(self.first)
 
     @cached_property
     def sweep(self) -> Sweep:
-        start = self.start
-        guess = start.offset + start.unit * start.fit if self.guess is None else self.guess
-        Y = ((filled(self.X, guess) - self.offset) / start.unit).astype(np.float32, order="C")
+        Y = ((self.first - self.offset) / self.start.unit).astype(np.float32, order="C")
         edges = each(lambda M: neighbor_edges(M.astype(float), self.n_neighbors), [Y, Y.T])
         W = np.where(np.isnan(self.X), 0 if self.slides else ANCHOR, 1)
         return Sweep(uncontracted(Y, W, Y, *edges), 1 if self.slides else STRIDE)
@@ -74,9 +82,10 @@ class Smoothing:
         everything = self.slides or alpha >= 0
         places = np.array(self.sweep.grid(np.inf if everything else np.log2(LIGHTEST) / alpha))
         heaviest = places[np.argmax(alpha * places.sum(axis=1))]
-        weights = scale_weights(*(2.0 ** (places - heaviest)).T, alpha)  # so that none overflows
+        gamma_r, gamma_c = 2.0 ** (places - heaviest).T  # over the heaviest, so none overflows
+        weights = scale_weights(gamma_r, gamma_c, alpha)
         kept = weights >= (0 if self.slides else LIGHTEST)
         total = weights[kept].sum()
         shares = zip(places[kept].tolist(), (weights[kept] / total).tolist(), strict=True)
-        total = total * scale_weights(*self.gammas(*heaviest), alpha) if self.slides else 1.0
+        total = total * np.prod(self.gammas(*heaviest)) ** alpha if self.slides else 1.0
         return {(l, k): share for (l, k), share in shares}, float(total)

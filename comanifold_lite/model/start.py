@@ -5,7 +5,8 @@ also carries its uncertainty. The priors and the noise are learned, which shrink
 that the data do not support, so nothing needs tuning.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
@@ -33,6 +34,17 @@ class Factors(NamedTuple):
         return center, np.linalg.inv(self.square.mean(axis=0) - np.outer(center, center))
 
 
+class Observed(NamedTuple):
+    """A matrix with 0 in its gaps, and its mask."""
+
+    Y: np.ndarray
+    mask: np.ndarray
+
+    @classmethod
+    def of(cls, Y: np.ndarray) -> "Observed":
+        return cls(np.nan_to_num(Y), 1.0 - np.isnan(Y))
+
+
 class Start:
     """`fit` is the low-rank value of every cell of Y = (X − offset) / unit."""
 
@@ -48,7 +60,11 @@ class Start:
             A, B, self.noise = _factorize(tame[sample(len(Y), MOST_ROWS)])
         else:
             B, A, noise = _factorize(tame.T[sample(Y.shape[1], MOST_ROWS)])
-            B = B if len(B.mean) == Y.shape[1] else _posterior(tame.T, noise, A, B.prior)
+            B = (
+                B
+                if len(B.mean) == Y.shape[1]
+                else _solved(*_equations(Observed.of(tame.T), noise, A, B.prior))
+            )
             self.noise = np.full(Y.shape[1], noise.mean())
         self.columns, self.prior = B, A.prior
         learned = A.mean @ B.mean.T * self.sizes
@@ -63,48 +79,67 @@ class Start:
         """The low-rank values of any rows, from their observed entries and the columns' factors."""
         prior = self.prior[0] * (not centered), self.prior[1]
 
-        def solve(rows: np.ndarray) -> np.ndarray:
-            precision, pull = _normal_equations(rows, self.noise, self.columns, prior)
-            return np.linalg.solve(precision, pull[..., None])[..., 0]
+        def values(precision: np.ndarray, pull: np.ndarray) -> np.ndarray:
+            return np.linalg.solve(precision, pull[..., None])[..., 0] @ self.columns.mean.T
 
-        A = np.vstack(list(each(solve, np.array_split(Y / self.sizes, 1 + len(Y) // 2000))))
-        return A @ self.columns.mean.T * self.sizes
+        return self._by_rows(values, Y, prior) * self.sizes
+
+    def doubt(self) -> np.ndarray:
+        """The variance of each cell given its row's observed entries, over its column's noise."""
+        squares = self.columns.square.reshape(len(self.noise), -1).T
+
+        def variances(precision: np.ndarray, _: np.ndarray) -> np.ndarray:
+            return np.linalg.inv(precision).reshape(len(precision), -1) @ squares
+
+        return 1 + self._by_rows(variances, self.Y, self.prior) / self.noise
+
+    def _by_rows(self, job: Callable[..., np.ndarray], Y: np.ndarray, prior: tuple) -> np.ndarray:
+        def solve(rows: np.ndarray) -> np.ndarray:
+            return job(*_equations(Observed.of(rows), self.noise, self.columns, prior))
+
+        return np.vstack(list(each(solve, np.array_split(Y / self.sizes, 1 + len(Y) // 2000))))
 
 
 def _factorize(Y: np.ndarray) -> tuple[Factors, Factors, np.ndarray]:
     """The factors of the rows and columns of a tall Y, and each column's noise variance."""
     p, r = Y.shape[1], min(RANK, Y.shape[1])
-    zeroed, counts = np.nan_to_num(Y), (~np.isnan(Y)).sum(axis=0)
+    rows = zeroed, mask = Observed.of(Y)
+    columns, counts, totals = (
+        Observed(zeroed.T, mask.T),
+        mask.sum(axis=0),
+        np.square(zeroed).sum(axis=0),
+    )
     values, vectors = eigh(zeroed.T @ zeroed, subset_by_index=(p - r, p - 1), check_finite=False)
     variances = np.abs(values) * p / max(counts.sum(), 1) + 1e-9
     b = vectors * np.sqrt(variances)
     B, noise = Factors(b, b[:, :, None] * b[:, None]), np.full(p, 0.1)
     prior_a, prior_b = (np.zeros(r), np.eye(r)), (np.zeros(r), np.diag(p / variances))
     for _ in range(STEPS):
-        A = _posterior(Y, noise, B, prior_a)
-        precision, pull = _normal_equations(Y.T, noise[:, None], A, prior_b)
+        A = _solved(*_equations(rows, noise, B, prior_a))
+        precision, pull = _equations(columns, 1.0, A, prior_b, noise[:, None])
         B = _solved(precision, pull)
         # The expected squared error of each column, from the same normal equations.
         quadratic = np.einsum("jab,jab->j", precision - prior_b[1], B.square)
         linear = np.vecdot(pull - prior_b[1] @ prior_b[0], B.mean)
-        errors = np.square(zeroed).sum(axis=0) + noise * (quadratic - 2 * linear)
+        errors = totals + noise * (quadratic - 2 * linear)
         pooled = errors.sum() / max(counts.sum(), 1)
         noise = np.maximum((errors + 5 * pooled) / (counts + 5), 1e-6)
         prior_a, prior_b = A.prior, B.prior
     return A, B, noise
 
 
-def _posterior(Y: np.ndarray, noise: np.ndarray, B: Factors, prior: tuple) -> Factors:
-    """One Bayesian regression of each row's observed entries on the other axis's factors."""
-    return _solved(*_normal_equations(Y, noise, B, prior))
+def _equations(data: Observed, noise: Any, B: Factors, prior: tuple, own: Any = 1.0) -> tuple:
+    """The normal equations of a Bayesian regression of each row on the other axis's factors B.
 
-
-def _normal_equations(Y: np.ndarray, noise: np.ndarray, B: Factors, prior: tuple) -> tuple:
+    A cell's noise variance is `noise` for its column, times `own` for its row.
+    """
     check_stop()
-    (center, inverse), observed, r = prior, ~np.isnan(Y), B.mean.shape[1]
-    gram = (observed / noise) @ B.square.reshape(-1, r * r)
-    pull = np.where(observed, Y / noise, 0) @ B.mean
-    return gram.reshape(-1, r, r) + inverse, pull + inverse @ center
+    (center, inverse), r, noise = prior, B.mean.shape[1], np.reshape(noise, (-1, 1))
+    a, b = np.tri(r, dtype=bool).nonzero()  # a symmetric matrix needs only its lower half
+    halves = data.mask @ (B.square[:, a, b] / noise) / own
+    place = np.empty((r, r), int)
+    place[a, b] = place[b, a] = np.arange(len(a))
+    return halves.take(place, axis=1) + inverse, data.Y @ (B.mean / noise) / own + inverse @ center
 
 
 def _solved(precision: np.ndarray, pull: np.ndarray) -> Factors:

@@ -195,7 +195,8 @@ def sweep(
 def euclidean(X: np.ndarray) -> np.ndarray:
     """The distances between the rows of a complete matrix."""
     Z = np.ascontiguousarray(X - np.median(X, axis=0), float)
-    return distances(Z, Z)
+    D = distances(Z, Z)
+    return np.minimum(D, D.T)  # the two differ only by rounding
 
 
 def affinity(D: Any, bandwidth: Any = BANDWIDTH) -> np.ndarray:

@@ -57,7 +57,7 @@ def _warnings(chart: Chart, gaps: np.ndarray, name: str) -> Iterator[str]:
     if len(Z) < 10:
         return
     share = means.var() / max(Z.var(axis=0).mean(), 1e-30)
-    if share > 0.2 and _correlation(means, first) > 0.9:
+    if share > 0.25 + 1 / Z.shape[1] and _correlation(means, first) > 0.9:
         yield (
             f"The {name} map mostly shows each {name}'s mean. To look past that, pass "
             'compare="pattern" (--compare pattern)'

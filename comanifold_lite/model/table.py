@@ -76,7 +76,7 @@ class Table:
         Y[absurd_cells(Y, like=self.X)] = np.nan
         known = self.known(new)
         if (todo := (known < 0) & np.isnan(Y).any(axis=1)).any():
-            Y[todo] = filled(Y[todo], self.guesses.blend(self.trial.result.weights, Y[todo]))
+            Y[todo] = filled(Y[todo], self.guesses.blend(self.trial.for_new_rows, Y[todo]))
         if (known >= 0).any():
             Y[known >= 0] = self.guess[known[known >= 0]]
         return Y

@@ -38,9 +38,9 @@ def units_differ(X: np.ndarray) -> bool:
     deviations = np.abs(X - quantile(X, 0.5))
     deviations[deviations == 0] = np.nan  # so that a mostly constant column shows its step
     counts = (~np.isnan(deviations)).sum(axis=0)
-    if (counts > 0).sum() < 2:
+    if (told := counts >= 3).sum() < 2:
         return False
-    logs, chance = np.log(quantile(deviations, 0.5))[counts > 0], 1.4 / counts[counts > 0]
+    logs, chance = np.log(quantile(deviations, 0.8))[told], 1.2 / counts[told]
     apart = np.abs(logs - np.median(logs))
     scatter = np.maximum(chance, 2.2 * np.median(apart) ** 2)  # a variance, from the median
     apart -= np.sqrt(scatter * 2 * np.log(len(logs)))  # the farthest that scatter alone would reach

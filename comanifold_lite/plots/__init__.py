@@ -14,7 +14,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 from scipy.cluster import hierarchy
 
-from ..model.clusters import _turned
+from ..model.clusters import turned
 from ..model.inputs import as_matrix
 from .colors import GAP_COLOR, PALETTE, color_scale, coloring, explain
 from .labels import matched, name_points, shorten
@@ -259,7 +259,7 @@ def leaf_order(distances: ArrayLike) -> np.ndarray:
         return np.arange(len(D))
     kept = np.flatnonzero(placed)
     pairs = np.concatenate([D[i, kept[place + 1 :]] for place, i in enumerate(kept)])
-    leaves = hierarchy.leaves_list(_turned(hierarchy.linkage(pairs, "ward"), kept))
+    leaves = hierarchy.leaves_list(turned(hierarchy.linkage(pairs, "ward"), kept))
     return np.concatenate([kept[leaves], np.flatnonzero(~placed)])
 
 
