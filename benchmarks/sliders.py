@@ -6,10 +6,10 @@ drag, at its end. The clock is the page's own, and stops at the first animation 
 last picture is ready, and no move counts as less than one such frame, a sixtieth of a second.
 Each figure is the median over the moves, after one to warm up.
 
-- A step is one press of an arrow key, to a value not seen before, a second after the slider took
-  the focus. The tour uses that pause to draw the frames next to the present one.
-- A drag starts 0.3 s after the pointer reaches the slider, and crosses a third of it in 0.2 s.
-  It is timed from the last move of the pointer, and the button is then released at once.
+- A step is one press of an arrow key, to a value not shown before. The slider has the focus, and
+  the kernel has been at rest for a second. The tour has by then drawn the neighboring frames.
+- A drag starts 0.3 s after the pointer reaches the slider, and crosses a third of it in 0.2 s, so
+  it outruns most of those frames. It is timed from the pointer's last move, just before release.
 """
 
 import statistics
@@ -26,7 +26,7 @@ from .timing import Row
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "browser"))
 lab = import_module("lab")  # the driver that the browser tests use
 
-MOVES = 7
+MOVES = 5
 SLIDERS = {"γ rows": "ArrowRight", "α": "ArrowLeft", "missing": "ArrowLeft"}
 OURS = "import comanifold_lite as cl\ncl.widgets.tour(data={data!r})"
 RIVAL = """
@@ -100,6 +100,7 @@ def parts(cell: Locator, label: str) -> tuple[Locator, Locator]:
 
 def step(page: Page, cell: Locator, label: str) -> float:
     parts(cell, label)[0].focus()
+    cell.evaluate(ELAPSED)
     page.wait_for_timeout(1000)
     cell.evaluate("cell => cell.shown = 0")
     page.keyboard.press(SLIDERS[label])
