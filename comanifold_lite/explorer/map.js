@@ -70,7 +70,8 @@ class Dots extends Surface {
       const text = this.fitted(this.viewer.table.sides[this.axis].labels[i], 130), w = pen.measureText(text).width;
       const free = ([x, y]) => x > 0 && x + w < this.width && y > 5 && y < this.height - 5 &&
         taken.every(([a, b, c, reach]) => x > a + c || a > x + w || Math.abs(y - b) >= reach);
-      const spot = [[7, 0], [-7 - w, 0], [-w / 2, -12], [-w / 2, 12]].map(([x, y]) => [xs[i] + x, ys[i] + y]).find(free);
+      const spots = [[7, 0], [-7 - w, 0], [-w / 2, -12], [-w / 2, 12], [4, -10], [4, 10], [-4 - w, -10], [-4 - w, 10]].map(([x, y]) => [xs[i] + x, ys[i] + y]);
+      const spot = spots.find(free) ?? (i === items[0] && spots[+(xs[i] > this.width / 2)]);
       if (!spot) continue;
       taken.push([...spot, w + 3, 12]);
       pen.strokeText(text, ...spot);

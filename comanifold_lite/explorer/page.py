@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..runtime import computing
 from . import scene
 from .sides import plane_of, sides
 
@@ -19,6 +20,7 @@ _PAGE = """<!doctype html>
 """
 
 
+@computing()
 def save(
     model: Any,
     path: str | os.PathLike[str],

@@ -47,6 +47,8 @@ def name_points(ax: Axes, labels: Any, points: np.ndarray) -> None:
     ax.autoscale_view()
     ax.apply_aspect()
     scale, taken = 72 / ax.figure.dpi, np.empty((0, 4))
+    dots = ax.transData.transform(ax.collections[0].get_offsets()) * scale
+    dots = dots[:: 1 + len(dots) // 500]
     turns = [(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)]
     steps = np.concatenate([reach * np.array(turns) for reach in range(3, 200, 6)])
     for label, point in zip(map(shorten, labels), points, strict=True):
@@ -56,7 +58,8 @@ def name_points(ax: Axes, labels: Any, points: np.ndarray) -> None:
             hits = (abs(centers[:, None] - taken[:, :2]) < half + taken[:, 2:]).all(2).any(1)
             low, high = ax.bbox.get_points() * scale
             outside = ((centers - half < low) | (centers + half > high)).any(1)
-            best = np.argmin(2 * hits + outside)
+            covered = (abs(centers[:, None] - dots) < half).all(2).sum(1).clip(max=3)
+            best = np.argmin(1000 * hits + 500 * outside + 15 * covered + np.hypot(*steps.T))
             taken = np.vstack([taken, [*centers[best], *half]])
             tie = {"arrowstyle": "-", "lw": 0.4, "shrinkA": 0, "shrinkB": 2}
             style: dict[str, Any] = {"ha": "center", "va": "center", "size": 8, "arrowprops": tie}
