@@ -25,7 +25,7 @@ from ..model.inputs import hide
 from ..model.matching import positions
 from ..model.summary import AXES
 from ..runtime import computing
-from ..tables import read_table
+from ..tables import describe, read_table
 from ..widgets.worker import Worker, replace_earlier_run
 from . import page, scene
 from .figure import overview
@@ -178,7 +178,7 @@ class Explorer(anywidget.AnyWidget):
         path = first = path / _FOLDER if path.name in ("", "..") else path
         for number in itertools.count(2):
             try:
-                export(model, path, **view)
+                export(model, path, table=self._ready("table").whole, **view)
                 break
             except FileExistsError:
                 if not path.exists():  # the obstacle is higher up
@@ -303,7 +303,7 @@ class Explorer(anywidget.AnyWidget):
         if self.hold_out:
             self._step("held out", key, "Measuring the held-out error", model.hold_out)
         hidden = [f"A random {share:.0%} of the values is hidden from the method."] * bool(share)
-        facts = [table.summary, *hidden, *scene.facts(model)[1:]]
+        facts = [describe(table.whole), *hidden, *scene.facts(model)[1:]]
         return {"table": cells, "maps": maps, "facts": facts}
 
     def _heard(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:

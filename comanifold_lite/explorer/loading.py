@@ -14,12 +14,12 @@ from ..plots import matched
 class Table(NamedTuple):
     data: pd.DataFrame
     notes: list[pd.DataFrame]  # for the rows and for the columns
-    summary: str
+    whole: pd.DataFrame  # with its text columns in their places
 
 
 def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> Table:
     if isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read"):
-        source = tables.read_table(source, **reading)
+        source = tables.read_table(source, **{"quiet": True} | reading)
     elif reading:
         raise ValueError(f"{min(reading)}= tells how to read a file, but this is a table already.")
     own: list[list[pd.DataFrame]] = [[], []]
@@ -27,8 +27,8 @@ def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> 
         source, own = source["data"], [[source[f"{axis}_annotations"]] for axis in AXES]
     elif is_a(source, "anndata", "AnnData"):
         own = [[source.obs], [source.var]]
-    whole = source
-    if isinstance(source, pd.DataFrame):
+    whole = source if isinstance(source, pd.DataFrame) else None
+    if whole is not None:
         check_size(len(source), sum(dtype.kind in "biuf" for dtype in source.dtypes))
         source, text = tables.split(source)
         own[0].append(text)
@@ -40,4 +40,4 @@ def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> 
             parts.insert(0, pd.DataFrame(given).rename(columns={0: "annotation"}))
         parts = [pd.DataFrame(index=labels), *(part.set_axis(labels) for part in parts)]
         notes.append(pd.concat(parts, axis=1))
-    return Table(data, notes, tables.describe(whole if isinstance(whole, pd.DataFrame) else data))
+    return Table(data, notes, data if whole is None else whole)

@@ -13,7 +13,7 @@ class Surface {
     const canvas = make("canvas", { tabIndex: 0, role: "img", ariaLabel: box.ariaLabel });
     Object.assign(this, { box, viewer, canvas, pen: canvas.getContext("2d") });
     const act = (action) => (...given) => { action(...given); this.drawn = null; viewer.later(); };
-    const zoom = (factor) => act(() => this.zoom(this.middle(), factor));
+    const zoom = (factor, point) => act(() => this.zoom(point ?? this.middle(), factor));
     const pan = (x, y) => act(() => this.pan([x, y]));
     const keys = { "+": zoom(1.6), "=": zoom(1.6), "-": zoom(1 / 1.6), 0: act(() => this.reset()),
       ArrowLeft: pan(40, 0), ArrowRight: pan(-40, 0), ArrowUp: pan(0, 40), ArrowDown: pan(0, -40),
@@ -26,11 +26,11 @@ class Surface {
     canvas.onkeydown = (event) => {
       if (keys[event.key] && !event.ctrlKey && !event.metaKey) keys[event.key](event.preventDefault());
     };
-    canvas.onwheel = act((event) => { // in a notebook, a plain wheel goes on scrolling the page
+    canvas.onwheel = (event) => { // in a notebook, a plain wheel goes on scrolling the page
       if (viewer.live && !event.ctrlKey && document.activeElement !== canvas) return;
       event.preventDefault();
-      this.zoom(at(event), Math.exp(-clamp(event.deltaY, -150, 150) / 300));
-    });
+      zoom(Math.exp(-clamp(event.deltaY, -150, 150) / 300), at(event))();
+    };
     canvas.onpointerdown = (event) => {
       if (event.button) return;
       canvas.setPointerCapture(event.pointerId);

@@ -28,8 +28,10 @@ class Viewer {
     this.dots = boxes.map((box, axis) => Object.assign(new Dots(box, this), { axis }));
     this.find("[name=search]").oninput = ({ target }) => this.set({ search: target.value, picked: [[], []] });
     this.find("[name=clear]").onclick = () => this.pick([[], []]);
-    root.dataset.lmSuppressShortcuts = true; // or JupyterLab takes the keys
-    root.onkeydown = (event) => { if (event.key === "Escape") this.pick([[], []]); };
+    root.onkeydown = (event) => {
+      if (!event.ctrlKey && !event.metaKey) event.stopPropagation(); // or JupyterLab takes the key
+      if (event.key === "Escape") this.pick([[], []]);
+    };
     root.ontransitionend = () => this.later(); // the theme has changed
     new ResizeObserver(() => this.later()).observe(heat);
     model.on("change", () => this.later());

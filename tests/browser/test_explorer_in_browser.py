@@ -129,8 +129,9 @@ def test_the_sliders_show_the_models_scales_and_maps(viewer, model):
     alpha = viewer.read("viewer.model.get('alpha')")
     until(lambda: viewer.read("viewer.maps.alpha") == alpha > 0)
     assert_drawn_as(viewer.dots(), model.reembed(alpha=alpha).row_layout_)
-    while viewer.read("viewer.model.get('alpha')") > -0.5:
-        viewer["alpha"].press("ArrowLeft")
+    for _ in range(20):
+        if viewer.read("viewer.model.get('alpha')") > -0.5:
+            viewer["alpha"].press("ArrowLeft")
     until(lambda: viewer.read("viewer.maps.alpha") == -0.5)
 
 
@@ -197,6 +198,7 @@ def test_the_keyboard_zooms_pans_and_selects(viewer):
     canvas.press("+")
     zoomed = viewer.dots()
     np.testing.assert_allclose(zoomed.std(axis=0), 1.6 * before.std(axis=0), rtol=1e-3)
+    canvas.press("x")  # with which JupyterLab would cut the cell
     canvas.press("ArrowRight")
     np.testing.assert_allclose(viewer.dots(), zoomed - (40, 0), atol=0.01)
     viewer.root.get_by_role("button", name="Democrat").press("Enter")
@@ -270,7 +272,7 @@ def test_an_export_matches_the_screen_and_a_double_click_makes_one(lab, browser)
         (folder,) = lab.work.glob("comanifold-results*")
         rows = pd.read_csv(folder / "rows.csv", index_col=0)
         order = rows_down_the_heatmap(viewer)
-        assert order == list(rows.sort_values("order").index)
+        assert order == list(rows.sort_values("heatmap_order").index)
         with offline(browser, folder / "explorer.html") as saved:
             assert rows_down_the_heatmap(saved) == order
             for each in viewer, saved:
