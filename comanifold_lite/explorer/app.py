@@ -32,7 +32,7 @@ from .figure import overview
 from .loading import Table, load
 from .sides import CLUSTER, FUSED, Side, sides
 
-_READING = list(inspect.signature(read_table).parameters)[1:]
+_READING = list(inspect.signature(read_table).parameters.keys() - {"source", "quiet"})
 _PARAMS = "n_components", "n_neighbors", "metric", "bandwidth"
 _NONE = {"standardize": "none", "row_clusters": "auto", "column_clusters": "auto"}
 _FOLDER = "comanifold-results"

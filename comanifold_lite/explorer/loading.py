@@ -19,7 +19,7 @@ class Table(NamedTuple):
 
 def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> Table:
     if isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read"):
-        source = tables.read_table(source, **{"quiet": True} | reading)
+        source = tables.read_table(source, quiet=True, **reading)
     elif reading:
         raise ValueError(f"{min(reading)}= tells how to read a file, but this is a table already.")
     own: list[list[pd.DataFrame]] = [[], []]
