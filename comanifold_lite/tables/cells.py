@@ -24,7 +24,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}")
 _MISTYPED = str.maketrans("OolI", "0011", "<>≤≥~*")
 is_identifier = re.compile(
     r"(?i:(.*[\W_])?(id|identifier|uuid)|id[\W_].*|index|key|code|label|no\.|nr\.?|#|unnamed: 0"
-    r"|rownames|__index_level_0__|(row|user|item|sample|subject|patient|participant|gene|respondent)(id)?)"
+    r"|rownames|(row|user|item|sample|subject|patient|participant|gene|respondent)(id)?)"
     r"|.*[a-z]I[Dd]"
 ).fullmatch
 

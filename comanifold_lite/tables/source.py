@@ -96,5 +96,6 @@ def _parquet_rows(stream: Any) -> Iterator[list[Any]]:
     from pyarrow.parquet import ParquetFile
 
     for k, batch in enumerate(ParquetFile(stream).iter_batches(100)):
-        yield from [batch.schema.names] * (k == 0)
+        if k == 0:  # pandas makes up a name for an index that has none
+            yield [re.sub(r"^__index_level_\d+__$", "index", name) for name in batch.schema.names]
         yield from map(list, zip(*(column.to_pylist() for column in batch), strict=True))
