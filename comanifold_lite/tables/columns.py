@@ -46,7 +46,7 @@ class Columns:
         """The cells as typed. With `most`, about that many that hold something, from all over."""
         column = self.typed.get(j, self.X[:, j])
         if most:
-            column = column[pd.notna(column) & ~pd.Series(column).isin(["", *self.missing])]
+            column = column[pd.notna(column) & ~pd.Index(column, object).isin(["", *self.missing])]
             column = column[:: 1 + len(column) // most]
         codes, cells = pd.factorize(column, use_na_sentinel=False)
         return np.array([as_text(cell) for cell in cells.tolist()], object)[codes]
