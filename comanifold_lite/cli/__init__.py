@@ -5,6 +5,8 @@ It has ``HELP``, ``add_arguments(parser)`` and ``run(args)``, and keeps its heav
 """
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -26,6 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     The status is 0 on success, 1 for bad input, 2 for a wrong argument and 130 after Ctrl-C.
     """
+    if argv is None and sys.argv[1:2] == ["embed"]:
+        gc.set_threshold(100_000)  # or a third of a short run goes to tracing what it imports
+        atexit.register(gc.freeze)
     argv = sys.argv[1:] if argv is None else list(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a label may hold what the terminal cannot show
