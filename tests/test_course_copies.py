@@ -1,5 +1,9 @@
 """Student copies: what they hold, and how they are kept up to date."""
 
+import os
+import runpy
+from pathlib import Path
+
 import nbformat
 import pytest
 from course_support import released
@@ -65,6 +69,20 @@ def test_an_edited_copy_stays_with_the_new_version_beside_it(work, tmp_path, cap
     assert beside == copies.student_copy(nbformat.read(masters()[1], 4))
     before = contents(tmp_path)
     assert update(tmp_path, capsys) == [] and contents(tmp_path) == before
+
+
+def test_start_py_updates_the_copies_before_it_opens_them(tmp_path, monkeypatch):
+    main = runpy.run_path(str(Path(__file__).parents[1] / "start.py"))["main"]
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.chdir(tmp_path)
+    nbformat.write(released("blank", LESSON), LESSON)
+    main.__globals__.update(
+        LESSONS=tmp_path,
+        set_up=lambda target: None,
+        run=lambda arguments, failure: cli.main(arguments[3:]),
+        hand_over=lambda arguments: (tmp_path / LESSON).read_text("utf-8"),
+    )
+    assert "merge_groups" in main([])
 
 
 def test_work_survives_any_number_of_new_versions(tmp_path, capsys, monkeypatch):

@@ -267,7 +267,7 @@ def test_build_the_solver():
     board = cl.datasets.checkerboard(24, 18, noise=0.8, shuffle=False).data.to_numpy()
     graphs = lesson.D_r, lesson.w_r, lesson.D_c, lesson.w_c
     safe, bold, wild = (
-        lesson.dual_solver(board, *graphs, size / lesson.L, 1e-6, 300)[1][-1]
+        lesson.dual_solver(board, *graphs, size / lesson.C, 1e-6, 300)[1][-1]
         for size in (1, 1.5, 3)
     )
     assert bold < safe < 1e-3 and wild > 0.5

@@ -123,7 +123,7 @@ def _diagnose(name: str, function: Function, *callers: str) -> str:
     if any(isinstance(result, NotImplementedError) for result in results):
         return (
             "not written yet. Put your code in place of `raise NotImplementedError()`,\n"
-            "run that cell, and then run this one again. The demos work in the meantime."
+            "run that cell, and then run this one again."
         )
     if all(result is None for result in results):
         return "your function returns None. Does it end with a `return`?"
