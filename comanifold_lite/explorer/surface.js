@@ -12,7 +12,7 @@ class Surface {
   constructor(box, viewer) {
     const canvas = make("canvas", { tabIndex: 0, role: "img", ariaLabel: box.ariaLabel });
     Object.assign(this, { box, viewer, canvas, pen: canvas.getContext("2d") });
-    const act = (action) => (...given) => { action(...given); this.drawn = null; viewer.later(); };
+    const act = (action) => (...given) => { action(...given); this.drawn = null; viewer.tell(null); viewer.later(); };
     const zoom = (factor, point) => act(() => this.zoom(point ?? this.middle(), factor));
     const pan = (x, y) => act(() => this.pan([x, y]));
     const keys = { "+": zoom(1.6), "=": zoom(1.6), "-": zoom(1 / 1.6), 0: act(() => this.reset()),

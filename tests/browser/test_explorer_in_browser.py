@@ -19,6 +19,11 @@ WINDOW = {"viewport": {"width": 1280, "height": 720}}
 SENATE, GRAY = cl.datasets.senate(), (176, 176, 176)
 VOTES, PALETTE = SENATE.data, to_rgba_array(cl.plots.PALETTE)[:, :3] * 255
 START = f"import comanifold_lite as cl\ne = cl.explore({str(DATA / 'senate.csv')!r})"
+WATCH = """root => {
+    const bar = root.querySelector("progress");
+    const look = () => (window.wasBusy ||= bar.checkVisibility());
+    new MutationObserver(look).observe(bar.parentNode, { attributes: true });
+}"""
 
 
 @contextmanager
@@ -234,6 +239,17 @@ def test_one_row_of_thousands_stands_out_and_zooming_reaches_it(browser, tmp_pat
         assert set(np.diff(X.index[model.row_order_].get_indexer(seen))) == {1}
 
 
+def test_an_absurd_cell_is_told_as_it_is_and_spoils_no_profile(browser, tmp_path):
+    X = cl.datasets.checkerboard(30, 8).data.rename(index="r{}".format, columns=str)
+    X.iloc[1, 2] = 1e12
+    explorer = cl.explore(X, search="r1")
+    expected = explorer.model.row_profiles(list(explorer.selected_rows)).set_index("column")
+    with offline(browser, explorer.save(tmp_path / "absurd.html")) as viewer:
+        shown = {line[0]: float(line[3]) for line in viewer.answer()}
+        assert shown == pytest.approx(expected["effect"].to_dict(), abs=0.0051)
+        assert 1e12 in viewer.read("[...viewer.table.values]")
+
+
 def test_tooltips_are_exact_and_whole_and_labels_stay_text(browser, tmp_path):
     odd = "</script><img src=x onerror=alert(1)>${x}"
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 5)), [odd, *"bcdefgh"])
@@ -260,6 +276,7 @@ def test_an_export_matches_the_screen_and_a_double_click_makes_one(lab, browser)
         assert run(page, [0, 2]) == run(page, [0, 2])
         viewer = Viewer(page)
         assert page.locator(".cx").count() == 1
+        viewer.root.evaluate(WATCH)
         viewer["standardize"].select_option("columns")
         viewer["row_clusters"].select_option("4")
         viewer["hide"].fill("10")
@@ -268,7 +285,7 @@ def test_an_export_matches_the_screen_and_a_double_click_makes_one(lab, browser)
         viewer.root.get_by_role("button", name="Unhide and export").dblclick()
         until(lambda: "Exported" in viewer.root.text_content())
         until(lambda: viewer["export"].is_enabled() and "hidden" not in viewer.root.text_content())
-        assert viewer.root.locator("progress").is_hidden()
+        assert page.evaluate("window.wasBusy") and viewer.root.locator("progress").is_hidden()
         (folder,) = lab.work.glob("comanifold-results*")
         rows = pd.read_csv(folder / "rows.csv", index_col=0)
         order = rows_down_the_heatmap(viewer)
