@@ -144,6 +144,11 @@ def test_a_hint_says_what_the_code_does(name, code, hint):
     assert hint in refusal(name, cell(code)[name])
 
 
+@pytest.mark.parametrize("edit", ["right[:rank].T → right[:, :rank]", "(X.T, A → (X, A"])
+def test_a_slip_that_square_inputs_hide_is_shown_by_its_error(edit):
+    assert "Your function raised" in refusal("als", edited("als", edit))
+
+
 def test_a_right_pipeline_is_not_blamed_for_an_earlier_exercise():
     names = cell(definitions()["pipeline"][1], dict(namespace()))
     for body in "raise NotImplementedError()", "return np.exp(-distances / sigma)":

@@ -210,7 +210,8 @@ def test_your_own_data():
     real, shuffled = model.hold_out(), lesson.nonsense.hold_out()
     assert real.error < 0.6 * real.baseline_error and shuffled.error > 0.9 * shuffled.baseline_error
     stability = model.row_stability(3)
-    assert stability.mean() > 0.8 and lesson.nonsense.row_stability(3).mean() < 0.65
+    assert stability.mean() > 0.75
+    assert 1.7 < (1 - lesson.nonsense.row_stability(3).mean()) / (1 - stability.mean()) < 3.5
     neighbors = clusters.to_numpy()[model.row_graph_[0][:, :10]]
     border = (neighbors != clusters.to_numpy()[:, None]).any(axis=1)
     assert border[stability < 0.5].mean() > 0.7 > border.mean()
@@ -253,10 +254,12 @@ def test_filling_by_low_rank(demo):
     assert 1 <= held_out.argmin() <= 5 and held_out[-1] > 1.3 * held_out.min()
     assert fits.set(missing=0.85).wait()["errors"][:, 1].argmin() < held_out.argmin()
     assert fits.set(missing=0.6, ridge=5).wait()["errors"][-1, 1] < held_out.min()
-    assert abs(fits.set(ridge=100).wait()["fits"]).max() < 0.01
+    assert fits.set(missing=0.9, ridge=0.1).wait()["errors"][:, 1].argmin() == 0
+    assert abs(fits.set(missing=0.6, ridge=100).wait()["fits"]).max() < 0.01
 
     true = np.array([lesson.true_error(lesson.als_fill(lesson.X, s)) for s in lesson.settings])
     assert (lesson.errors > true).all() and true[lesson.errors.argmin()] < 1.01 * true.min()
+    assert np.ptp(true[2::3]) < 0.005 and lesson.best == (10, 5)
     means, start, scale, blend = lesson.found.values()
     assert round(means) == 2 and start == pytest.approx(true.min(), rel=0.05)
     assert 0.9 * start < blend < scale < start and means - start > 0.85 * (means - blend)

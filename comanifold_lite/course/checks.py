@@ -132,12 +132,11 @@ def _diagnose(name: str, function: Function, *callers: str) -> str:
             f"your function changed its argument {spoiled[0]}, and so the caller's data.\n"
             f"Work on a copy: `{spoiled[0]}[...] = ` and `{spoiled[0]} -= ` both write in place."
         )
-    case, result, answer = next(
-        trial
-        for trial in zip(_cases(name), results, _answers(name), strict=True)
-        if not catalog()[name].agree(*trial[1:])
-    )
     hint = textwrap.fill(next(_hints(name, function, results), ""), 90)
+    trials = zip(_cases(name), results, _answers(name), strict=True)
+    wrong = [trial for trial in trials if not catalog()[name].agree(*trial[1:])]
+    errors = [trial for trial in wrong if isinstance(trial[1], Exception)]
+    case, result, answer = (wrong if hint else errors or wrong)[0]  # an error names its line
     shown = [spell(*argument) for argument in zip(_parameters(name), case, strict=False)]
     if isinstance(result, Exception):
         hint = f"{hint}\n{explain(result, function, catalog())}".strip()

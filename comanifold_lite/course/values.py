@@ -44,12 +44,12 @@ def difference(result: Any, answer: Any) -> str:
     """What can be said of a wrong result by looking at it beside the answer."""
     if (found := parts(result, answer)) is None:
         return f"Your function returns {_kind(result)}, but should return {_kind(answer)}."
-    pairs = zip(found, parts(answer, answer) or [], strict=True)
-    place, (yours, right) = next((i, pair) for i, pair in enumerate(pairs) if not close(*pair))
-    if not np.isfinite(yours[np.isfinite(right)]).all():
+    pairs = list(zip(found, parts(answer, answer) or [], strict=True))
+    if not all(np.isfinite(yours[np.isfinite(right)]).all() for yours, right in pairs):
         return "Your result holds NaN or infinity. Did a gap, or a division by zero, get into it?"
-    if place and isinstance(answer, tuple):
-        return "Your first result is right, but not all that follows it. Work this input by hand."
+    if isinstance(answer, tuple) and close(*pairs[0]):
+        return "The first thing that you return is right, but not the second. Compare them below."
+    yours, right = (np.concatenate(side, axis=None) for side in zip(*pairs, strict=True))
     factor = np.nansum(yours * right) / np.nansum(right**2)
     if right.size > 2 and factor and close(yours, factor * right):
         return f"On this input, your values are {factor:.4g} times the right ones."

@@ -25,7 +25,7 @@ def _fill(X: np.ndarray, shrink: float) -> np.ndarray:
 
 
 def _folds(rng: Random) -> Cases:
-    yield np.array([[1.0, 3], [nan, 5]]), np.array([[0, 1], [0, 1]]), _fill, [0.0, 1.0]
+    yield np.array([[1.0, 3], [nan, 5]]), np.array([[0, 1], [0, 1]]), _fill, [0.5, 1.5]
     for n, p, k, settings in (3, 4, 3, [2.0, 0.5, -1.0]), (5, 3, 2, [0.8, 3.0, -2.0, 5.0]):
         folds = rng.permutation(np.arange(n * p) % k).reshape(n, p)
         yield numbers(rng, n, p, gaps=0.2), folds, _fill, settings
@@ -51,6 +51,8 @@ als = Exercise(
         "return U → return fill_from(X, U)": "Return A Bᵀ itself, not X with its gaps filled.",
         "+ ridge * size → ": "U is right, but your loss leaves out the ridge's term.",
         "/ 2 → ": "U is right, but your loss is twice too large.",
+        "size) / 2 → size * 2) / 2": "U is right, but the ridge's term lacks its ½.",
+        "(misfit + → (2 * misfit +": "U is right, but the masked loss lacks its ½.",
         "nansum → sum": "U is right, but a gap got into your loss.",
     },
 )
@@ -64,6 +66,7 @@ choose_by_hold_out = Exercise(
             "Hidden entries stay hidden in the next fold. Start each fold from a new copy of X."
         ),
         "np.sqrt → ": "These are mean squared errors. Take the root.",
+        "nanmean → mean": "Your errors are NaN: the gaps of X got into the mean.",
         "argmin → argmax": "You choose the setting with the largest error.",
         "settings[np.argmin(errors)] → np.argmin(errors)": "Return the setting, not its position.",
     },
