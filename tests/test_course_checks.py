@@ -170,6 +170,13 @@ def test_a_bad_index_in_a_compiled_loop_is_an_error_and_not_a_crash():
     assert "IndexError" in refusal("spring_forces", numba.njit(loop))
 
 
+def test_right_code_that_numba_cannot_compile_is_told_so():
+    def loop(U, edges, stiffness):
+        return right_forms.spring_forces.py_func(U, edges, stiffness)
+
+    assert "numba cannot compile" in refusal("spring_forces", numba.njit(loop))
+
+
 @pytest.mark.parametrize("name", catalog())
 def test_the_failing_input_is_shown_whole(name):
     shown = refusal(name, lambda *arguments: "wrong").partition("on this input:")[2]

@@ -208,10 +208,10 @@ def test_your_own_data():
     assert trend["birth rate"] * trend["life expectancy"] < -0.8
 
     real, shuffled = model.hold_out(), lesson.nonsense.hold_out()
-    assert real.error < 0.6 * real.baseline_error and shuffled.error > 0.9 * shuffled.baseline_error
+    assert real.error < 0.5 * real.baseline_error and shuffled.error > 0.9 * shuffled.baseline_error
     stability = model.row_stability(3)
-    assert stability.mean() > 0.75
-    assert 1.7 < (1 - lesson.nonsense.row_stability(3).mean()) / (1 - stability.mean()) < 3.5
+    assert 0.5 < lesson.nonsense.row_stability(3).mean() < stability.mean() - 0.05
+    assert stability.groupby(clusters).mean().idxmin() == clusters["Germany"]
     neighbors = clusters.to_numpy()[model.row_graph_[0][:, :10]]
     border = (neighbors != clusters.to_numpy()[:, None]).any(axis=1)
     assert border[stability < 0.5].mean() > 0.7 > border.mean()
@@ -224,9 +224,9 @@ def test_your_own_data():
     assert people[False] > 100 * people[True]
     assert lesson.deaths["high"]["Tuvalu"] - lesson.deaths["low"]["Tuvalu"] > 100
     near = model.row_neighbors("Qatar")
-    assert {"United Arab Emirates", "Bahrain"} <= set(near.index)
+    assert {"United Arab Emirates", "Bahrain", "Libya"} <= set(near.index)
     assert near.index.str.contains("Islands").any()
-    assert near.min() > 2 * np.median(model.row_graph_[1][:, 0])
+    assert near.min() > 3 * model.row_neighbors("Germany").min()
 
 
 def test_lesson_08_runs_twice_and_its_command_works_as_printed(tmp_path, monkeypatch):
@@ -270,11 +270,12 @@ def test_build_the_solver():
     board = cl.datasets.checkerboard(24, 18, noise=0.8, shuffle=False).data.to_numpy()
     graphs = lesson.D_r, lesson.w_r, lesson.D_c, lesson.w_c
     safe, bold, wild = (
-        lesson.dual_solver(board, *graphs, size / lesson.C, 1e-6, 300)[1][-1]
-        for size in (1, 1.5, 3)
+        lesson.dual_solver(board, *graphs, size / lesson.C, 1e-4, 400)[1] for size in (1, 1.5, 3)
     )
-    assert bold < safe < 1e-3 and wild > 0.5
+    assert len(bold) < len(safe) < 400 and wild.min() > 0.5
     assert lesson.slow > 30 * lesson.fast
+    with pytest.raises(IndexError):  # and not a dead kernel
+        lesson.spring_forces(board, np.array([[0, 24]]), np.ones(1))
     groups = [lesson.count_groups(U) for _, gamma_c, U in lesson.scales if gamma_c == 0.25]
     assert groups[0] == 56 and groups[-1] == 1 and (np.diff(groups) <= 0).all()
     assert agreement(lesson.yours, lesson.ours) > 0.99

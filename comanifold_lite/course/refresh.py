@@ -18,7 +18,6 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from PIL import Image
 
-from ..datasets import resources
 from .answers import masters
 from .copies import save
 
@@ -55,7 +54,7 @@ def tidy(notebook: NotebookNode) -> None:
 
 def faults(notebook: NotebookNode) -> Iterator[str]:
     """What `tidy` cannot mend, since a rerun under nbval would bring it back."""
-    places = sys.prefix, Path.home(), tempfile.gettempdir(), resources.NOTEBOOKS.parent
+    places = sys.prefix, Path.home(), tempfile.gettempdir(), masters()[0].parents[1]
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for count, cell in enumerate(code, 1):
         if cell.execution_count != count:

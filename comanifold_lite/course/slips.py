@@ -21,7 +21,7 @@ def slips(function: Function) -> Iterator[str]:
     """Lines that cannot do what they seem to."""
     for node in syntax(function):
         match node:
-            case ast.For(body=[*_, ast.Return() as last]) if not _skips(node):
+            case ast.For(body=[*_, ast.Return() as last]) if "continue" not in ast.unparse(node):
                 yield f"`{ast.unparse(last)}` is inside the loop, so the loop runs only once."
             case ast.Expr(ast.Call(ast.Attribute(ast.Name("np"), "where" | "append") as call)):
                 yield f"`{ast.unparse(call)}` makes a new array, and you do not keep it."
@@ -34,16 +34,14 @@ def slips(function: Function) -> Iterator[str]:
                 yield f"NaN equals nothing, so `{ast.unparse(node)}` finds no gap. Use `np.isnan`."
 
 
-def _skips(loop: ast.For) -> bool:
-    return any(isinstance(node, ast.Continue) for node in ast.walk(loop))
-
-
 def _two_axes(*indices: ast.expr) -> bool:
     return any(isinstance(index, ast.Tuple) for index in indices)
 
 
 def explain(error: Exception, function: Function, exercises: Collection[str]) -> str:
     """An error, with the last line of the student's own that it passed through."""
+    if type(error).__module__.startswith("numba"):
+        return "numba cannot compile your code. Keep to plain loops over single numbers."
     text = f"{type(error).__name__}: {textwrap.shorten(str(error), 400)}"
     own = getattr(function, "__globals__", None)
     frames = [pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_globals is own]

@@ -73,7 +73,8 @@ def spell(name: str, value: Any) -> str:
         return "\n".join(spell(f"{name}[{i}]", part) for i, part in enumerate(value))
     if inspect.isfunction(value):
         source = textwrap.dedent(inspect.getsource(value)).rstrip()
-        return f"  {name} is this function:\n{textwrap.indent(source, '      ')}"
+        own = [spell(*pair) for pair in inspect.getclosurevars(value).nonlocals.items()]
+        return "\n".join([f"  {name} comes from:", textwrap.indent(source, "      "), *own])
     if parts(value, value) is None:
         return start + repr(value)
     return start + np.array2string(np.asarray(value), 100, 4, True, ", ", start)

@@ -60,9 +60,7 @@ lower_bound = Exercise(
     {
         "duals = -duals": "The signs are swapped: λ leaves row k, and joins row l.",
         "U[l] += dual → pass": "Only one end of each edge moves.",
-        "zip(edges, duals, strict=True) → [(edges.T, duals)]": (
-            "A row with several edges gets only one λ: `U[rows] -= ...` does not add up repeats."
-        ),
+        "zip(edges, duals, strict=True) → [(edges.T, duals)]": "`U[rows] -=` skips repeated rows.",
         "/ 2 → / 1": "Yours is twice too large. Look at the front of each term.",
     },
 )

@@ -82,7 +82,6 @@ pipeline = Exercise(
         "(A, d) → (distances, d)": "`diffusion_coordinates` takes affinities, not distances.",
         "(A, d) → (transition(A), d)": "`diffusion_coordinates` takes A, not P.",
         "alpha = -0.5": "α does not reach the metric.",
-        "slides → anchored": 'Sweep with metric="slides": the default adds to F.',
     },
     canonical=_signed,
     tolerance=1e-3,

@@ -1,10 +1,8 @@
 """Lesson 10: both inner solvers."""
 
-from functools import partial
-
 import numpy as np
 
-from ..answers import namespace
+from ..answers import Function, namespace
 from ..checks import Exercise
 from . import Cases, Random, numbers, some_edges, some_weights
 from .convex import graphs
@@ -27,14 +25,18 @@ def _problems(rng: Random) -> Cases:
         yield numbers(rng, n, p), D_r, w_r, D_c, w_c, 0.1, tol, most
 
 
+def _times(A: np.ndarray) -> Function:
+    return lambda U: A @ U
+
+
 def _systems(rng: Random) -> Cases:
-    apply, B = partial(np.matmul, np.diag([1.0, 3])), np.array([[1.0], [1]])
+    apply, B = _times(np.diag([1.0, 3])), np.array([[1.0], [1]])
     for count in 1, 2, 5:
         yield apply, B, np.zeros((2, 1)), count
     yield apply, apply(B), B.copy(), 2
     for n, p, count, unit in (4, 2, 2, 1), (5, 3, 3, 0.001):
         M = rng.integers(-2, 3, (n, n))
-        apply = partial(np.matmul, M @ M.T + np.eye(n))
+        apply = _times(M @ M.T + np.eye(n))
         yield apply, unit * numbers(rng, n, p), unit * numbers(rng, n, p), count
 
 
@@ -68,6 +70,8 @@ dual_solver = Exercise(
         "duals_c.T @ D_c → 0": "The column λ's never reach U.",
         "step * D_c @ U.T → step * D_c @ (X - D_r.T @ duals_r).T": "Move both λ's from the same U.",
         "bound) / objective → bound)": "Your gap is not divided by the objective.",
+        "/ 2 + penalty → + penalty": "Your objective lacks its ½.",
+        "U**2)) / 2 → U**2))": "Your bound lacks its ½.",
         "break → pass": "You never stop early. Leave the loop once the gap is at most tol.",
     },
 )
@@ -79,6 +83,7 @@ spring_forces = Exercise(
         "forces[l, j] -= pull → pass": "Only one end of each spring feels it.",
         "-= pull → += pull": "Both ends get the same sign. They feel opposite forces.",
         "+= → = ;; -= → = -": "A row with several edges keeps only the last. Add them up.",
+        "+= → =": "You overwrite row k with `=`, so it loses the pull of its earlier edges.",
         "U = -U": "The signs are swapped: row k gets s times (its own value less row l's).",
     },
 )
@@ -90,6 +95,7 @@ conjugate_gradient = Exercise(
         "R + rho / previous * P → R": "That is steepest descent. Keep part of the last direction.",
         "rho / previous → previous / rho": "Your ratio in step 5 is upside down.",
         "B - apply(U) → B": "Your first residual ignores the start. It is B − apply(start).",
+        "U, R = U + t * P, R - t * Q → U = U + t * P; R -= t * Q": "`R -=` changes P too: P is R.",
         "break → pass": "Nearly. Once the system is solved you divide 0 by 0. See step 1.",
     },
 )
@@ -99,7 +105,7 @@ spring_step = Exercise(
     "That is the package's default step, less its shortcuts.",
     {
         "observed * U → U": "The mask is missing from the left side, which begins with P_Θ(U).",
-        "np.nan_to_num(X) → X": "A gap got into the right side. P_Θ(X) has zeros there.",
+        "np.nan_to_num(X) → X": "A NaN got into the right side. P_Θ(X) has zeros there.",
         "np.nan_to_num(X) → fill_from(X, V)": "You fill the right side. P_Θ(X) has 0 in the gaps.",
         "(lengths) / lengths → (lengths)": "Your stiffness is not divided by v.",
         "gamma * → ": "The stiffness must include γ.",
