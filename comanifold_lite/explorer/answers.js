@@ -6,10 +6,9 @@ function profile({ values, absurd, sides }, axis, chosen) {
   const [seen, sums] = [0, 1].map(() => new Float64Array(means.length));
   if (absurd.length) values = values.slice();
   for (const cell of absurd) values[cell] = NaN;
-  for (const i of chosen) for (let j = 0; j < means.length; j++) {
-    const x = values[axis ? j * p + i : i * p + j] - means[j];
-    if (!Number.isNaN(x)) { seen[j]++; sums[j] += x; }
-  }
+  const add = (j, x) => { if (!Number.isNaN(x)) { seen[j]++; sums[j] += x - means[j]; } };
+  if (axis) for (let i = 0; i < means.length; i++) for (let k = 0; k < chosen.length; k++) add(i, values[i * p + chosen[k]]);
+  else for (let k = 0; k < chosen.length; k++) for (let j = 0; j < p; j++) add(j, values[chosen[k] * p + j]);
   return Array.from(means, (mean, item) => {
     const rest = counts[item] - seen[item], m = Math.min(seen[item], rest);
     const inside = mean + sums[item] / seen[item], outside = mean - sums[item] / rest;

@@ -59,8 +59,9 @@ class Heatmap extends Surface {
     const ramp = Uint32Array.from(table.ramp, rgba), p = table.sides[1].labels.length, all = !chosen[0].length && !chosen[1].length;
     pen.imageSmoothingEnabled = false;
     [table.shades, scale.shades].forEach((shades, panel) => {
-      for (let y = 0, k = 0; y < height; y++) for (const j of columns) {
-        pixels[k++] = ramp[shades[rows[y] * p + j]] & (all || masks[0][rows[y]] || masks[1][j] ? -1 : 0x38ffffff);
+      for (let y = 0, k = 0; y < height; y++) {
+        const start = rows[y] * p, lit = all || masks[0][rows[y]], across = masks[1];
+        for (let x = 0; x < width; x++) pixels[k++] = ramp[shades[start + columns[x]]] & (lit || across[columns[x]] ? -1 : 0x38ffffff);
       }
       sheet.getContext("2d").putImageData(image, 0, 0);
       pen.drawImage(sheet, lefts[panel], this.start[0]);

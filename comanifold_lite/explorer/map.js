@@ -44,7 +44,7 @@ class Dots extends Surface {
     Object.assign(pen, { strokeStyle: this.ink, globalAlpha: 0.3 });
     for (const i of near) pen.stroke(new Path2D(`M${xs[chosen[0]]},${ys[chosen[0]]} L${xs[i]},${ys[i]}`));
     const lit = [...near, ...seen.filter((i) => mask[i])], few = lit.length <= 30;
-    for (const [items, alpha, r] of [[seen, chosen.length ? 0.2 : 1, radius], [lit, 1, few ? Math.max(radius, 3.5) : radius]]) {
+    for (const [items, alpha, r] of [[seen.filter((i) => !mask[i]), chosen.length ? 0.2 : 1, radius], [lit, 1, few ? Math.max(radius, 3.5) : radius]]) {
       pen.globalAlpha = alpha;
       for (const i of items) {
         pen.fillStyle = palette[codes[i]];

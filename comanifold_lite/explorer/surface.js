@@ -59,7 +59,8 @@ class Surface {
     const all = [this.width, this.height, this.ink, ratio, ...inputs];
     if (!this.width || all.every((input, i) => input === this.drawn?.[i])) return;
     this.drawn = all;
-    Object.assign(canvas, { width: this.width * ratio, height: this.height * ratio });
+    const size = { width: Math.round(this.width * ratio), height: Math.round(this.height * ratio) };
+    if (canvas.width === size.width && canvas.height === size.height) pen.reset(); else Object.assign(canvas, size);
     Object.assign(canvas.style, { width: `${this.width}px`, height: `${this.height}px` });
     pen.scale(ratio, ratio);
     Object.assign(pen, { font: `11px ${style.fontFamily}`, textBaseline: "middle", lineJoin: "round" });
