@@ -133,7 +133,9 @@ def test_the_figure_shows_the_models_order_layout_and_clusters(model):
     clusters = model.row_clusters(3).to_numpy()[model.row_order_]
     np.testing.assert_allclose(strip, to_rgba_array(cl.plots.PALETTE)[clusters])
     titles = [ax.get_legend().get_title().get_text() for ax in (rows, *rows.child_axes)]
-    assert titles == ["cluster", "kind"] and [text.get_text() for text in rows.texts] == ["r3"]
+    assert titles == ["cluster", "kind (strip)"] and [text.get_text() for text in rows.texts] == [
+        "r3"
+    ]
     columns = maps(overview(model, coordinates=(3, 1)))[1]
     assert columns.get_xlabel() == "coordinate 3"
     expected = model.column_embedding_.iloc[:, [2, 0]]

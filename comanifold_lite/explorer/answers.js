@@ -25,9 +25,9 @@ function answer(viewer, axis) {
   const listing = (title, heads, lines) => make("div", { className: `cx-answer cx-about-${AXES[axis]}s` }, make("b", {}, title),
     make("table", {}, make("tr", {}, ...heads.map((head) => make("th", {}, head))), ...lines));
   if (chosen.length === 1) {
-    const { neighbors, distances } = maps.sides[axis], k = neighbors.length / labels.length;
+    const { neighbors, distances, typical } = maps.sides[axis], k = neighbors.length / labels.length;
     const places = Array.from({ length: k }, (_, i) => k * chosen[0] + i).filter((i) => neighbors[i] >= 0);
-    return listing(labels[chosen[0]], [`nearest ${AXES[axis]}s`, "distance"], places.map((i) => line(axis, neighbors[i], short(distances[i]))));
+    return listing(labels[chosen[0]], [`nearest ${AXES[axis]}s`, `distance (usually ${short(typical)})`], places.map((i) => line(axis, neighbors[i], short(distances[i]))));
   }
   const lines = profile(table, axis, chosen).slice(0, 12).map(({ item, inside, outside, effect }) => {
     const row = line(1 - axis, item, short(inside), short(outside), effect.toFixed(2));

@@ -72,7 +72,9 @@ def overview(model: Any, *, coordinates: Any = None, **view: Any) -> Figure:
             key = plots.coloring(colors[name])
             _strip(heat, axis, i, key.rgba[order], plots.shorten(name, 16))
             if name != side.color:
-                plots.explain(ax.inset_axes((0, 0, 1, 1)), key, low=True)
+                plots.explain(
+                    ax.inset_axes((0, 0, 1, 1)), key._replace(title=f"{name} (strip)"), low=True
+                )
                 ax.child_axes[-1].set_axis_off()
     return figure
 

@@ -79,6 +79,7 @@ def _map(side: Side) -> dict[str, Any]:
         "order": side["order_"].astype(np.int32),
         "points": [*coordinates_of(side).T.astype(np.float32)],
         "neighbors": neighbors.astype(np.int32),
+        "typical": float(np.nanmedian(distances)),
         "distances": distances.astype(np.float32),
         "clusters": {n: plots.coloring(side.clusters(n))._asdict() for n in counts},
     }

@@ -63,5 +63,5 @@ def name_points(ax: Axes, labels: Any, points: np.ndarray) -> None:
             taken = np.vstack([taken, [*centers[best], *half]])
             tie = {"arrowstyle": "-", "lw": 0.4, "shrinkA": 0, "shrinkB": 2}
             style: dict[str, Any] = {"ha": "center", "va": "center", "size": 8, "arrowprops": tie}
-            offset = tuple(centers[best] - spot)
-            ax.annotate(label, point, offset, "data", "offset points", parse_math=False, **style)
+            place = ax.transData.inverted().transform(centers[best] / scale)
+            ax.annotate(label, point, tuple(place), parse_math=False, **style)
