@@ -21,7 +21,6 @@ from scipy.io import mmwrite
 from scipy.sparse import coo_array
 
 import comanifold_lite as cl
-from comanifold_lite.course.exercises.convex import lengths
 from comanifold_lite.runtime import THREADS
 
 from .timing import Row, side_by_side
@@ -36,6 +35,10 @@ def matrices() -> Iterator[tuple[str, np.ndarray]]:
         yield "president.csv", pd.read_csv(president, index_col=0).to_numpy(float)
     yield "Lung500", cl.datasets.lung500().data.to_numpy()
     yield "400 × 400", cl.datasets.checkerboard(400, 400, 6, 5, noise=2).data.to_numpy()
+
+
+def lengths(U: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(U[edges[:, 0]] - U[edges[:, 1]], axis=1)
 
 
 def problem(X: np.ndarray, penalty: float) -> list[np.ndarray]:

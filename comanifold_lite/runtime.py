@@ -66,7 +66,7 @@ def computing(stop: threading.Event | None = None) -> Iterator[None]:
         with _lock:
             _callers += 1
             _limit = _limit or _aside(lambda: _blas().limit(limits=1))
-        with _safe_interrupts():
+        with safe_interrupts():
             yield
     finally:
         _stops.reset(outer)
@@ -121,7 +121,7 @@ def _aside(call: Callable[[], Any]) -> Any:
 
 
 @contextmanager
-def _safe_interrupts() -> Iterator[None]:
+def safe_interrupts() -> Iterator[None]:
     """Hold a Ctrl-C that lands inside numba until the next `check_stop`.
 
     numba runs Python code to hand back a kernel's result, and crashes if that code raises.

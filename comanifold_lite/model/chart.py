@@ -3,7 +3,6 @@
 A long axis is measured against a sample of landmarks, which keeps memory linear in its length.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -49,9 +48,7 @@ class Chart:
         self.D = measure.between(self.landmarks, self.landmarks)
         self.affinity = Affinity(bandwidth, measure.unit, m)
         self.map = diffusion_map(self.affinity.fit(self.D), min(max(n_components, 3), m - 1))
-        coordinates = self.map.coordinates
-        if m < n:
-            coordinates = self._placed(n, lambda rows: measure.between(rows, self.landmarks))
+        coordinates = self.map.coordinates if m == n else self._placed(measure.average)
         self.coordinates = coordinates[self.order.twins]
 
     @cached_property
@@ -86,7 +83,7 @@ class Chart:
 
     def coordinates_of(self, Z: np.ndarray) -> np.ndarray:
         """Diffusion coordinates for new, complete rows, by Nyström's formula."""
-        return self._placed(len(Z), lambda rows: self.measure.from_new(Z[rows], self.landmarks))
+        return self._placed(self.measure.as_items(Z))
 
     def layout_of(self, Z: np.ndarray) -> np.ndarray:
         """Each new, complete row goes among its nearest fitted rows, where most of them lie."""
@@ -96,8 +93,10 @@ class Chart:
         pulls = pulls[np.arange(len(Z)), (pulls.sum(axis=2) * np.sqrt(ranks)).argmax(axis=1)]
         return np.einsum("ik,ikd->id", pulls / pulls.sum(axis=1, keepdims=True), points)
 
-    def _placed(self, n: int, distances: Callable[[slice], np.ndarray]) -> np.ndarray:
-        def place(first: int) -> np.ndarray:
-            return self.affinity.place(distances(slice(first, first + 500)), self.map)
+    def _placed(self, items: np.ndarray) -> np.ndarray:
+        landmarks = self.measure.average[self.landmarks]
 
-        return np.vstack(list(each(place, range(0, n, 500))))
+        def place(part: np.ndarray) -> np.ndarray:
+            return self.affinity.place(self.measure.apart(part, landmarks), self.map)
+
+        return np.vstack(list(each(place, np.array_split(items, 1 + len(items) // 500))))

@@ -85,13 +85,9 @@ class Measure:
 
         return multiscale_distances(self.weights, measure)
 
-    def from_new(self, Z: np.ndarray, columns: Any) -> np.ndarray:
-        """The distances from new, complete rows to these rows of `average`."""
-        return self.apart(self._as_items(Z), self.average[columns])
-
     def near_new(self, Z: np.ndarray, k: int) -> np.ndarray:
         """The k rows of `average` that are nearest each new, complete row."""
-        return nearest(self._as_items(Z), self._with_negatives(self.average), k) % self.n
+        return nearest(self.as_items(Z), self._with_negatives(self.average), k) % self.n
 
     def apart(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:
         D = distances(A, B)
@@ -127,7 +123,8 @@ class Measure:
         order = lengths.argsort(axis=1)
         return np.take_along_axis(found % self.n, order, 1), np.take_along_axis(lengths, order, 1)
 
-    def _as_items(self, Z: np.ndarray) -> np.ndarray:
+    def as_items(self, Z: np.ndarray) -> np.ndarray:
+        """New, complete rows, as `items` would give them."""
         center = self.center if self.compare == "values" else Z.mean(axis=1, keepdims=True)
         return self.compared(self._single((Z - center) / self.scale))
 

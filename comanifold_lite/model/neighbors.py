@@ -35,7 +35,8 @@ def neighbors(X: np.ndarray, k: int) -> np.ndarray:
     def search(cell: int) -> None:
         own = lists[cell][cells[lists[cell], 0] == cell]
         near = np.union1d(lists[cell][sample(len(lists[cell]), EXACT)], sample(n, k + 1))
-        found[own] = near[nearest(X[own], X[near], k + 1)]
+        A, B = ((X[rows] - X[own[0]]).astype(np.float32) for rows in (own, near))
+        found[own] = near[nearest(A, B, k + 1)]
 
     list(each(search, np.unique(cells[:, 0])))
     return others(found, np.arange(n))

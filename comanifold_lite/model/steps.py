@@ -10,7 +10,7 @@ from scipy.sparse.linalg import ArpackNoConvergence
 from ..core import blocks, convex, diffusion, mm
 from ..core.graphs import transposed
 from ..core.metric import distances, filled
-from ..runtime import computing, stage
+from ..runtime import computing, safe_interrupts, stage
 from .bandwidth import BANDWIDTH, Affinity, check_bandwidth, precision
 from .inputs import as_matrix, check_count
 from .neighbors import neighbor_edges
@@ -56,7 +56,7 @@ def neighbor_graph(X: Any, n_neighbors: int = 10) -> np.ndarray:
     return neighbor_edges(X / (np.ptp(X) or 1), n_neighbors)
 
 
-@computing()
+@safe_interrupts()
 def convex_bicluster(
     X: Any,
     row_edges: Any,
