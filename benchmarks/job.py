@@ -60,7 +60,8 @@ def run() -> Iterator[Row]:
         X = gappy(whole)
         jobs = min({1, THREADS}, key=lambda jobs: seconds(partial(rival, X, jobs)))
         pairs.append(side_by_side(partial(ours, X), partial(rival, X, jobs), budget=4))
-        yield Row(f"whole job, {label}, {len(X):,} × {X.shape[1]}", pairs[-1][0], name, pairs[-1][1])
+        mine, theirs = pairs[-1]
+        yield Row(f"whole job, {label}, {len(X):,} × {X.shape[1]}", mine, name, theirs)
     mine, theirs = map(geometric_mean, zip(*pairs, strict=True))
     yield Row("whole job, geometric mean", mine, name, theirs)
 

@@ -101,6 +101,11 @@ def test_absurd_cells_harm_nothing_else_and_are_named(value, cells, missing):
     pd.testing.assert_frame_equal(model.filled_, spoiled.fillna(clean.filled_))
 
 
+def test_a_code_for_gaps_is_pointed_out_and_an_ordinary_99_is_not():
+    assert "missing=-999" in fit(np.nan_to_num(X, nan=-999)).summary()
+    assert "missing=" not in fit(np.round(95 + 3 * X)).summary()
+
+
 def test_the_bare_sweep_ends_on_a_huge_cell():
     data = X.copy()
     data[3, 3] = 9.97e36

@@ -68,7 +68,8 @@ def test_clusters_tree_order_and_picture_agree(digits):
 @pytest.mark.parametrize("shape", [(60, 40), (200, 30), (500, 12), (1500, 25)])
 @pytest.mark.parametrize("missing", [0, 0.3])
 def test_noise_is_one_cluster(shape, missing):
-    assert not fit(cl.hide(np.random.default_rng(1).normal(size=shape), missing)).row_labels_.any()
+    model = fit(cl.hide(np.random.default_rng(1).normal(size=shape), missing))
+    assert not model.row_labels_.any() and not model.column_labels_.any()
 
 
 @settings(max_examples=15)

@@ -64,6 +64,19 @@ def test_a_selection_is_labels_or_a_mask_and_a_stray_is_named(model):
         model.row_profiles(["r1", "r77"])
 
 
+def test_a_group_for_each_row_is_not_mistaken_for_row_labels(model):
+    numbered = fit(X.reset_index(drop=True))
+    for labels in numbered.row_labels_, numbered.row_labels_[::-1], numbered.row_labels_.tolist():
+        pd.testing.assert_frame_equal(numbered.row_profiles(labels), numbered.row_profiles())
+    sides = model.row_profiles(model.row_labels_.map({0: "east", 1: "west"}))
+    assert list(sides["cluster"].unique()) == ["east", "west"]
+
+
+def test_new_values_far_outside_the_fitted_range_are_named(model):
+    with pytest.warns(UserWarning, match="-999 in row r1, column c2"):
+        model.transform(X.iloc[[1]].assign(c2=-999))
+
+
 def test_drivers_are_correlations_over_the_observed_values(model):
     points = pd.concat([model.row_embedding_, model.row_layout_], axis=1)
     pd.testing.assert_frame_equal(model.row_drivers(), points.apply(X.corrwith))
@@ -120,15 +133,14 @@ def test_new_rows_get_coordinates_as_good_as_a_joint_fits(load):
     np.testing.assert_array_equal(half.reembed().row_embedding_, old)
 
 
-def test_new_rows_lie_among_their_kind_in_the_layout_as_fitted_rows_do():
+def test_new_rows_lie_among_their_kind_in_the_layout_nearly_as_in_all_64_columns():
     whole, y = (part[:1200] for part in load_digits(return_X_y=True))
     data = cl.hide(whole, 0.3)
     half = fit(data[::2])
     voter = KNeighborsClassifier().fit(half.row_layout_, y[::2])
-    assert (
-        voter.score(half.transform(data[1::2], layout=True), y[1::2])
-        > voter.score(None, y[::2]) - 0.03
-    )
+    plain = make_pipeline(KNNImputer(), KNeighborsClassifier()).fit(data[::2], y[::2])
+    placed = voter.score(half.transform(data[1::2], layout=True), y[1::2])
+    assert placed > plain.score(data[1::2], y[1::2]) - 0.03
 
 
 @pytest.mark.parametrize("standardize", ["auto", "columns", "rows"])

@@ -12,11 +12,16 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "header_lines": {"type": int, "metavar": "N", "help": "number of rows that name the columns"},
     "labels": {"metavar": "COLUMN", "help": "the column of row labels"},
     "missing": {"action": "append", "metavar": "WORD", "help": "also a gap (repeatable)"},
-    "text": {"action": "append", "metavar": "COLUMN", "help": "keep as text (repeatable)"},
+    "text": {"action": "append", "metavar": "COLUMN", "help": "not fitted (repeat for each)"},
     "numbers": {"action": "append", "metavar": "COLUMN", "help": "a measurement (repeatable)"},
     "skip": {"type": int, "metavar": "N", "help": "number of lines above the table"},
     "footer": {"type": int, "metavar": "N", "help": "number of lines below the table"},
-    "drop": {"action": "append", "type": int, "metavar": "LINE", "help": "omit (repeatable)"},
+    "drop": {
+        "action": "append",
+        "type": int,
+        "metavar": "LINE",
+        "help": "omit this line (repeatable)",
+    },
     "sheet": {"metavar": "NAME", "help": "the sheet of a workbook"},
     "long": {"nargs": 3, "metavar": ("ROW", "COLUMN", "VALUE"), "help": "columns of a long table"},
 }

@@ -81,6 +81,13 @@ class Chart:
         cells = np.unique(cells, return_inverse=True)[1]
         return Tree(self.attraction, cells, self.coordinates[:, 0], self.order)
 
+    @property
+    def n_clusters(self) -> int:
+        """For "auto". A few items always pair up, even when all are equally far apart."""
+        distances = self.graph[1]
+        alike = len(distances) < 30 and distances[:, 0].mean() >= 0.85 * distances.mean()
+        return 1 if alike else self.tree.natural
+
     def coordinates_of(self, Z: np.ndarray) -> np.ndarray:
         """Diffusion coordinates for new, complete rows, by Nyström's formula."""
         return self._placed(self.measure.as_items(Z))

@@ -2,8 +2,8 @@
 
 A walk on that graph stays in a group for about 1 / (1 − λ) steps. Each item gets the walk's slowest
 eigenvectors, weighted by that time and scaled to length 1, and Ward's method joins those into
-pieces. Ward would sooner halve a large group than set a small one apart, so the pieces are then
-joined by how often the walk passes between them.
+pieces. Ward would sooner halve a large group than set a small one apart, so between pieces its cost
+is divided by the square of how often the walk passes from one to the other.
 """
 
 import numpy as np
@@ -16,7 +16,7 @@ from .order import Order
 
 MOST_CELLS = 1000  # a longer axis is first gathered into cells of items that lie together
 VECTORS, PIECES = 12, 20
-MOST_CLUSTERS = 10  # for "auto"
+MOST_CLUSTERS, RESOLUTION = 10, 0.3  # for "auto"; a resolution of 1 would find many more
 
 
 class Tree:
@@ -39,8 +39,8 @@ class Tree:
             points = walk.coordinates / (1.02 - walk.eigenvalues)
             points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
             means = np.bincount(cells, trend) / np.bincount(cells)
-            forks = turned(_rejoined(hierarchy.linkage(points, "ward"), between, means), means)
-            self.natural = _natural_count(1 - walk.eigenvalues[: max(n // 3, 2) + 1])
+            forks = turned(_rejoined(hierarchy.linkage(points, "ward"), between, points), means)
+            self.natural = _natural_count(forks, between, 1 - walk.eigenvalues[: n // 3 + 1])
         self.cells = order.restore(cells)
         self.linkage = _with_members(forks, self.cells, order.restore(trend))
 
@@ -66,37 +66,46 @@ def _branches(forks: np.ndarray, count: int) -> np.ndarray:
     return components(2 * n - count, np.column_stack([below, n + np.arange(len(below)) // 2]))
 
 
-def _rejoined(forks: np.ndarray, between: np.ndarray, trend: np.ndarray) -> np.ndarray:
-    """Redo the last forks: each joins the two pieces with the largest normalized cut between them.
-
-    Pieces that no edge links are joined by their nearness in `trend`. The heights stay Ward's.
-    """
+def _rejoined(forks: np.ndarray, between: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Redo the last forks, with the cost that heeds the walk. The heights stay Ward's."""
     m, count = len(between), min(PIECES, len(between))
     branches = _branches(forks, count)
     nodes = [np.flatnonzero(branches == piece).max() for piece in range(count)]
     members = np.eye(count)[branches[:m]]
-    links, places = members.T @ between @ members, trend @ members / members.sum(axis=0)
+    links, sums, sizes = members.T @ between @ members, members.T @ points, members.sum(axis=0)
     for fork in range(m - count, m - 1):
-        leaving = links / links.sum(axis=1)
-        pull = leaving + leaving.T + 1e-9 / (1 + np.abs(places - places[:, None]))
-        a, b = divmod(int(np.triu(pull, 1).argmax()), len(pull))
+        leaving, centers = links / links.sum(axis=1), sums / sizes[:, None]
+        ward = np.square(centers[:, None] - centers).sum(axis=2) / (1 / sizes[:, None] + 1 / sizes)
+        cost = ward / (leaving + leaving.T + 1e-3) ** 2
+        cost[np.tri(len(cost), dtype=bool)] = np.inf
+        a, b = divmod(int(cost.argmin()), len(cost))
         forks[fork, :2], nodes[a] = (nodes[a], nodes.pop(b)), m + fork
-        links[a] += links[b]
-        links[:, a] += links[:, b]
-        links, places = np.delete(np.delete(links, b, 0), b, 1), np.delete(places, b)
+        join = np.delete(np.eye(len(cost)), b, axis=0)
+        join[a, b] = 1
+        links, sums, sizes = join @ links @ join.T, join @ sums, join @ sizes
     return forks
 
 
-def _natural_count(rates: np.ndarray) -> int:
-    """k groups show as k − 1 low rates of escape, 1 − λ, and then a jump.
+def _natural_count(forks: np.ndarray, between: np.ndarray, rates: np.ndarray) -> int:
+    """k clear groups show as k − 1 low rates of escape, 1 − λ, and then a jump.
 
-    Noise has its jump before the first rate, and the next few are much alike.
+    Noise can be cut equally well in any direction, so its lowest rates are all alike. Between the
+    two, take the cut with the highest modularity: the share of the edges inside its clusters, less
+    a part of the share that chance would put there.
     """
     padded = np.append(0, rates[:MOST_CLUSTERS]) + 0.1
     jumps = padded[1:] / padded[:-1]
-    if len(rates) < 3 or (jumps.argmax() == 0 and rates[0] > 0.58 * rates[2]):
-        return int(jumps.argmax()) + 1
-    return int(jumps[1:].argmax()) + 2
+    count = int(jumps.argmax()) + 1
+    if len(rates) > 2 and (rates[0] > 0.75 * rates[2] if count == 1 else jumps.max() > 1.8):
+        return count
+    most, scores = min(MOST_CLUSTERS, len(between)), []
+    finest = np.eye(most)[_branches(forks, most)[: len(between)]]
+    shares, firsts = finest.T @ between @ finest / between.sum(), finest.argmax(axis=0)
+    for count in range(1, most + 1):
+        members = np.eye(count)[_branches(forks, count)[firsts]]
+        links = members.T @ shares @ members
+        scores.append(links.trace() - RESOLUTION * np.square(links.sum(axis=1)).sum())
+    return int(np.argmax(scores)) + 1
 
 
 def turned(forks: np.ndarray, trend: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ from .bandwidth import BANDWIDTH, check_bandwidth
 from .chart import ALPHA, Chart, chart_of
 from .clusters import by_size
 from .inputs import as_matrix, check_count, check_observed, is_a, labeled, labels_of
-from .matching import new_rows, positions
+from .matching import groups, new_rows, positions
 from .measure import comparisons
 from .order import restore
 from .scales import Sweep, all_distances, check_alpha
@@ -195,7 +195,7 @@ class CoManifold(Transformer):
             labels = by_size(scale.column_labels if axis else scale.row_labels)
         else:
             tree, most = self._charts[axis].tree, self._table.X.shape[axis]
-            count = tree.natural if n_clusters == "auto" else n_clusters
+            count = self._charts[axis].n_clusters if n_clusters == "auto" else n_clusters
             check_count("n_clusters", count)
             if int(count) > most:
                 raise ValueError(
@@ -207,20 +207,20 @@ class CoManifold(Transformer):
     def _profiles(self, axis: int, n_clusters: Any = "auto") -> Any:
         """What sets each cluster apart, from observed values alone, strongest first.
 
-        Pass a number of clusters, "auto", or a selection as a list of labels or a boolean mask.
+        Pass a number of clusters, "auto", a group for each item, or a selection (labels or a mask).
         `inside` and `outside` are means in the table's units, `effect` is their difference in
         standard deviations, shrunk where values are few, and `observed` is the count inside.
         """
         import pandas as pd
 
         names, X = self._axes(), self._trusted(axis)
-        if np.iterable(n_clusters) and not isinstance(n_clusters, str):
-            labels, wanted = np.ones(len(X), int), 1
-            labels[positions(n_clusters, names[axis], AXES[axis])] = 0
-        else:
+        if isinstance(n_clusters, str) or not np.iterable(n_clusters):
             labels = np.asarray(self._clusters(axis, n_clusters))
-            wanted = labels.max() + 1
-        table = pd.DataFrame(explain.profiles(X, labels, wanted))
+            clusters = np.arange(labels.max() + 1)
+        else:
+            labels, clusters = groups(n_clusters, names[axis], AXES[axis])
+        table = pd.DataFrame(explain.profiles(X, labels, len(clusters)))
+        table["cluster"] = clusters[table["cluster"]]
         table.insert(1, AXES[1 - axis], names[1 - axis][table.pop("position")].to_flat_index())
         return table
 
@@ -325,7 +325,7 @@ class CoManifold(Transformer):
     def fill(self, X: Any) -> Any:
         """New rows with their gaps filled from the fitted table. Columns are matched by label."""
         with self._working("filling"):
-            new, columns = new_rows(X, self._labels, self.n_features_in_)
+            new, columns = new_rows(X, self._labels, self._table.given)
             guess = self._table.orders[1].restore(self._table.guess_new(new), axis=1)
         guess[np.isnan(new).all(axis=1)] = np.nan
         values = filled(new, guess)[:, np.argsort(columns)]
@@ -340,7 +340,7 @@ class CoManifold(Transformer):
             table, chart, (new, _) = (
                 self._table,
                 self._charts[0],
-                new_rows(X, self._labels, self.n_features_in_),
+                new_rows(X, self._labels, self._table.given),
             )
             known, names = table.known(new), LAYOUT if layout else self._names
             points = (chart.layout if layout else chart.coordinates)[known]

@@ -75,7 +75,7 @@ def as_matrix(X: Any) -> np.ndarray:
     if len(X.shape) != 2:
         raise ValueError(
             f"X must be 2-D, with rows of equal length, but its shape is {X.shape}. "
-            "For a file, use read_table(path)."
+            "For one row, pass X.loc[[label]] or X[[i]]. For a file, use read_table(path)."
         )
     check_size(*X.shape)
     if isinstance(X, np.ma.MaskedArray):

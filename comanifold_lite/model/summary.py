@@ -19,6 +19,7 @@ def lines(table: Table, charts: Sequence[Chart], labels: Any) -> Iterator[str]:
     if len(cells := np.argwhere(table.absurd)):
         named = [f"{table.given[i, j]:g} at {labels[0][i]}, {labels[1][j]}" for i, j in cells[:3]]
         yield f"Too far out to trust, so fitted as gaps: {listed(named, len(cells), '; ')}"
+    yield from _codes(table.X)
     for axis, name in enumerate(AXES):
         counts, length = (~gaps).sum(axis=1 - axis), gaps.shape[1 - axis]
         if counts.min() < length:
@@ -49,6 +50,19 @@ def _units(table: Table) -> str:
     return (
         f"Units: left alone, {'as asked' if table.chosen else 'as the columns seem to share one'}"
     )
+
+
+def _codes(X: np.ndarray) -> Iterator[str]:
+    """A run of nines that recurs, and lies farther from its column than the column is wide."""
+    for code in -9999, -999, -99, 99, 999, 9999:
+        if (found := code == X).sum() > 2:
+            rest = np.where(found, np.nan, X)
+            low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+            if (found.any(axis=0) & (np.abs(code - np.clip(code, low, high)) > high - low)).any():
+                yield (
+                    f"{code} occurs {found.sum():,} times, far from the other values. If it marks "
+                    f"a gap, read the file with missing={code} (--missing={code})"
+                )
 
 
 def _warnings(chart: Chart, gaps: np.ndarray, name: str) -> Iterator[str]:

@@ -110,7 +110,8 @@ def _fills(model: Any, X: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     for decimals in range(16):  # each column takes the fewest that its observed values need
         exact = ~(abs(given[:, left].round(decimals) - given[:, left]) > 0).any(axis=0)
         chosen, left = np.isin(j, left[exact]), left[~exact]
-        values[chosen] = values[chosen].round(decimals) + 0.0  # never -0.0
+        outward = np.array([0, -0.499, 0.499]) / 10**decimals  # rounding must not narrow the bounds
+        values[chosen] = (values[chosen] + outward).round(decimals) + 0.0  # never -0.0
     filled[i, j] = values[:, 0]
     rows, columns = (pd.Index([*map(_inert, axis)], tupleize_cols=False) for axis in X.axes)
     values[np.isinf(values)] = np.nan  # too few values to bound a fill
