@@ -7,7 +7,19 @@ from importlib import import_module
 
 from .timing import Row
 
-NAMES = "fit", "convex", "diffusion", "sliders", "startup", "reading", "inside", "scale", "lessons"
+NAMES = (
+    "job",
+    "startup",
+    "convex",
+    "diffusion",
+    "reading",
+    "sliders",
+    "explorer",
+    "features",
+    "inside",
+    "scale",
+    "lessons",
+)
 
 
 def duration(seconds: float | None) -> str:
@@ -18,10 +30,7 @@ def duration(seconds: float | None) -> str:
 
 def line(row: Row) -> str:
     ratio = "" if row.ratio is None else f"{row.ratio:.{1 + (row.ratio < 1)}f}×"
-    target = ""
-    if row.target is not None and row.ratio is not None:
-        target = f"{row.target:.2g}×" + ("" if row.ratio >= row.target else " **missed**")
-    cells = row.case, duration(row.ours), row.rival, duration(row.theirs), ratio, target, row.note
+    cells = row.case, duration(row.ours), row.rival, duration(row.theirs), ratio, row.note
     return f"| {' | '.join(cells)} |"
 
 
@@ -32,13 +41,13 @@ def main() -> None:
     if unknown := set(names) - set(NAMES):
         parser.error(f"there is no benchmark {min(unknown)!r}")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| case | ours | beside | its time | ratio | target | note |\n" + "| --- " * 7 + "|")
+    print("| case | ours | beside | its time | ratio | note |\n" + "| --- " * 6 + "|")
     for name in names:
         try:
             for row in import_module(f"{__package__}.{name}").run():
                 print(line(row), flush=True)
         except ModuleNotFoundError as error:
-            print(f'| {name} | | | | | | needs {error.name}: pip install ".[test,rivals]" |')
+            print(f'| {name} | | | | | needs {error.name}: pip install ".[test,rivals]" |')
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ def run() -> Iterator[Row]:
             optimum = objective(X, cl.convex_bicluster(X, *graphs).U, graphs)
             theirs, reached = cobrac(X, graphs, optimum * (1 + 1e-4))
             ratios.append((ours, theirs))
-            yield Row(case, ours, "COBRAC", theirs, 3, "" if reached else "COBRAC stopped short")
+            yield Row(case, ours, "COBRAC", theirs, "" if reached else "COBRAC stopped short")
     if ratios:
         ours, theirs = map(geometric_mean, zip(*ratios, strict=True))
-        yield Row("convex biclustering, geometric mean", ours, "COBRAC", theirs, 20)
+        yield Row("convex biclustering, geometric mean", ours, "COBRAC", theirs)

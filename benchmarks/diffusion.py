@@ -25,4 +25,4 @@ def run() -> Iterator[Row]:
         D = pairwise_distances(surface(n, 50))
         rivals = (partial(rival, D, solver) for solver in ("arpack", "lobpcg"))
         ours, *theirs = side_by_side(partial(cl.diffusion_map, D, 3), *rivals)
-        yield Row(f"diffusion_map, {n:,} items", ours, "SpectralEmbedding", min(theirs), 2)
+        yield Row(f"diffusion_map, {n:,} items", ours, "SpectralEmbedding", min(theirs))

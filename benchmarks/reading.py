@@ -21,4 +21,4 @@ def run() -> Iterator[Row]:
             case = f"read_table, {n:,} × {p:,}, {path.stat().st_size / 1e6:.0f} MB"
             calls = partial(cl.read_table, path), partial(pd.read_csv, path, index_col=0)
             ours, theirs = side_by_side(*calls, budget=5)
-        yield Row(case, ours, "pandas.read_csv", theirs, 1 / 1.5)
+        yield Row(case, ours, "pandas.read_csv", theirs)

@@ -1,46 +1,38 @@
-"""Time and peak memory at 50% missing as the table grows, each size in a new process."""
+"""`embed` as a new process at the limits, under a cap of 6 GiB on its address space (Linux).
 
+The time covers reading the file and writing every result, the figure and the page included.
+"""
+
+import os
 import resource
+import subprocess
 import sys
+import tempfile
+import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from multiprocessing import get_context
+from pathlib import Path
+
+import pandas as pd
 
 import comanifold_lite as cl
 
-from .timing import Row, seconds, surface
+from .timing import Row, surface
 
-SHAPES = (500, 100), (5000, 100), (500, 1000), (5000, 1000), (20_000, 100)
-
-
-def peak() -> str:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return f"peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**30:.2f} GiB"
+SHAPES = (25_000, 3), (200_000, 3), (100_000, 100), (3162, 3162), (50, 200_000)
 
 
-def fit(n: int, p: int) -> list[Row]:
-    model = cl.CoManifold(progress=False).fit(cl.hide(surface(30, 20), 0.5))
-    X = cl.hide(surface(n, p), 0.5)
-    total, memory = seconds(partial(model.fit, X)), peak()
-    sweep = seconds(partial(cl.sweep, X))
-    note = f"{memory}; the sweep takes {sweep:.2g} s, {1e6 * sweep / X.size:.1f} µs a cell"
-    return [Row(f"fit, {n:,} × {p:,}", total, note=note)]
-
-
-def explore(n: int, p: int) -> list[Row]:
-    """Until the kernel has the new picture ready to send."""
-    cl.explore(cl.hide(surface(30, 20), 0.5))
-    X, made = cl.hide(surface(n, p), 0.5), []
-    case = f"explorer, {n:,} × {p:,}"
-    rows = [Row(f"{case}, first picture", seconds(lambda: made.append(cl.explore(X).wait())))]
-    for name, change in ("γ", {"row_level": 3}), ("α", {"alpha": 0}), ("search", {"search": "7"}):
-        spent = seconds(lambda change=change: made[0].set(**change).wait())
-        rows.append(Row(f"{case}, {name}", spent))
-    return [rows[0]._replace(note=peak()), *rows[1:]]
+def cap() -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (6 * 2**30,) * 2)
 
 
 def run() -> Iterator[Row]:
-    for job, shape in *((fit, shape) for shape in SHAPES), (explore, (2000, 500)):
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            yield from pool.submit(job, *shape).result()
+    for n, p in SHAPES:
+        with tempfile.TemporaryDirectory() as folder:
+            table = pd.DataFrame(cl.hide(surface(n, p).round(3), 0.3))
+            table.add_prefix("c").add_prefix("r", axis=0).to_csv(Path(folder, "X.csv"))
+            command = [sys.executable, "-m", "comanifold_lite", "embed", "X.csv", "--out", "out"]
+            start = time.perf_counter()
+            child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, preexec_fn=cap)
+            _, failed, usage = os.wait4(child.pid, 0)
+            note = "failed" if failed else f"peak {usage.ru_maxrss / 2**20:.1f} GiB"
+            yield Row(f"`embed`, {n:,} × {p:,}", time.perf_counter() - start, note=note)

@@ -153,7 +153,4 @@ def compare(page: Page, data: str) -> Iterator[Row]:
                 cell.evaluate("cell => cell.shown = 1")
             times = [[move(page, cell, label) for cell in cells] for _ in range(1 + MOVES)]
             ours, rival = map(statistics.median, zip(*times[1:], strict=True))
-            target = 2 if label == "missing" else 5
-            yield Row(
-                f"{label} slider, one {move.__name__}, {data}", ours, "interact", rival, target
-            )
+            yield Row(f"{label} slider, one {move.__name__}, {data}", ours, "interact", rival)

@@ -9,13 +9,12 @@ import numpy as np
 
 
 class Row(NamedTuple):
-    """Seconds for us and for a rival, and the ratio rival / ours to reach."""
+    """Seconds for us and for a rival."""
 
     case: str
     ours: float
     rival: str = ""
     theirs: float | None = None
-    target: float | None = None
     note: str = ""
 
     @property

@@ -11,10 +11,10 @@ from matplotlib import pyplot
 import comanifold_lite as cl
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("*.md"), ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("page", ["reference.md", "files.md"])
+@pytest.mark.parametrize("page", [page.name for page in PAGES if ">>>" in page.read_text("utf-8")])
 def test_a_pages_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     failed, tried = doctest.testfile(str(ROOT / "docs" / page), False, encoding="utf-8")
@@ -22,7 +22,24 @@ def test_a_pages_examples(page, tmp_path, monkeypatch):
     assert tried and not failed
 
 
-@pytest.mark.parametrize("module", ["tables.reader", "tables.summary", "widgets.explorer"])
+def test_the_examples_of_the_first_release_still_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, differing = (ROOT / "tests/examples-0.1.0.txt").read_text("utf-8"), []
+
+    class Runner(doctest.DocTestRunner):
+        def report_failure(self, out, test, example, got):
+            differing.append(example.source.split("(")[0])
+
+        def report_unexpected_exception(self, out, test, example, exc_info):
+            raise exc_info[1]
+
+    result = Runner().run(doctest.DocTestParser().get_doctest(text, {}, "0.1.0", None, 0))
+    pyplot.close("all")
+    assert result.attempted > 40
+    assert differing == ["sorted"]
+
+
+@pytest.mark.parametrize("module", ["tables.reader", "explorer"])
 def test_a_docstrings_examples(module):
     failed, tried = doctest.testmod(import_module(f"comanifold_lite.{module}"))
     assert tried and not failed
@@ -35,5 +52,5 @@ def test_the_reference_names_every_public_function():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -68,8 +68,11 @@ def test_filled_csv_is_the_table_with_fills_at_its_own_precision(embed, tmp_path
     exact = model.filled_, *model.fill_interval(0.9)
     fills = pd.read_csv(tmp_path / "out/fills.csv", index_col=[0, 1])
     assert list(fills.index) == [(r, c) for r in X.index for c in X if np.isnan(X.at[r, c])]
-    for name, M in zip(fills, exact, strict=True):
-        np.testing.assert_allclose(fills[name], M.round(decimals).stack()[fills.index], rtol=1e-12)
+    fill, low, high = (M.stack()[fills.index] for M in exact)
+    step = 10.0 ** -fills.index.get_level_values(1).map(decimals).to_numpy()
+    np.testing.assert_allclose(fills["fill"], exact[0].round(decimals).stack()[fill.index], 1e-12)
+    for outward in low - fills["low"], fills["high"] - high:  # rounding never narrows a bound
+        assert outward.between(-step / 500 - 1e-12, step + 1e-12).all()
     np.testing.assert_allclose(filled[X.columns].stack()[fills.index], fills["fill"])
 
 
