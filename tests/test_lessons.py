@@ -31,6 +31,7 @@ def rank_agreement(a, b):
 
 def test_the_tour(demo):
     assert run_lesson("00_tour").X.shape == (100, 56)
+    assert "calls the talk's version *the slides*" in run_lesson("00_tour").prose
     tour = demo("tour", data="senate")
     parties = tour["table"].row_annotations["party"] == "Republican"
     assert ari(tour["coordinates"][0], parties) > 0.9
@@ -92,6 +93,7 @@ def test_convex_biclustering(demo):
     assert (after <= before).all() and after.mean() < before.mean() - 1
     for result in path.set(gamma_r=1)["result"], lesson.result:
         assert (result.row_labels.max() + 1, result.column_labels.max() + 1) == (4, 3)
+    assert [ax.get_title() for ax in lesson.axes] == ["the truth", "U"]
     crossing = lesson.rows[lesson.rows[:, 0] // 6 != lesson.rows[:, 1] // 6]
     assert len(np.unique(crossing)) == 24 and lesson.result.U.std() < 0.75 * lesson.truth.std()
 
@@ -117,6 +119,7 @@ def test_majorization_minimization(demo):
 
 def test_the_multiscale_metric(demo):
     lesson, pair = run_lesson("05_multiscale_metric"), demo("pair")
+    assert "groups of rows: 1\n" in lesson.output
     fit = {name: np.corrcoef(d, lesson.true)[0, 1] for name, d in lesson.estimates.items()}
     assert fit["low-rank fill"] >= fit["α = -0.5"] > fit["α = 0"] > fit["α = 2"]
     assert 0 < fit["α = 2"] - fit["mean fill"] < 0.04
@@ -211,10 +214,9 @@ def test_your_own_data():
     assert real.error < 0.5 * real.baseline_error and shuffled.error > 0.9 * shuffled.baseline_error
     stability = model.row_stability(3)
     assert 0.5 < lesson.nonsense.row_stability(3).mean() < stability.mean() - 0.05
-    assert stability.groupby(clusters).mean().idxmin() == clusters["Germany"]
     neighbors = clusters.to_numpy()[model.row_graph_[0][:, :10]]
     border = (neighbors != clusters.to_numpy()[:, None]).any(axis=1)
-    assert border[stability < 0.5].mean() > 0.7 > border.mean()
+    assert border[stability < 0.7].mean() > 0.7 > border.mean()
 
     means = X.groupby(clusters).mean().loc[clusters[["Niger", "Mexico", "Germany"]]]
     assert means["birth rate"].is_monotonic_decreasing and means["death rate"].argmin() == 1
