@@ -4,9 +4,9 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar, copy_context
-from functools import cache
+from functools import cache, cached_property
 from traceback import walk_stack
 from types import FrameType
 from typing import Any, TypeVar
@@ -29,6 +29,14 @@ _limit: Any = None
 
 class ConvergenceWarning(UserWarning):
     """A solver stopped before it reached its tolerance."""
+
+
+class lazy(cached_property[T]):
+    """Python 3.11's `cached_property` has one lock for all instances, so threads would queue."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        super().__init__(compute)
+        self.lock = nullcontext()
 
 
 def kernel(function: Callable) -> Any:

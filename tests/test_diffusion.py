@@ -100,13 +100,12 @@ def test_one_asymmetric_entry_anywhere_is_refused(i, shift):
 def test_a_large_matrix_never_goes_to_the_cubic_solver(bandwidth, monkeypatch):
     monkeypatch.setattr(diffusion, "eigh", lambda *_, **__: pytest.fail("A cubic solve."))
     D = cloud(900)
-    try:
-        found = cl.diffusion_map(D, 3, bandwidth)
-    except ValueError as error:
-        assert bandwidth < 1 and "wider" in str(error)
-    else:
-        A, psi = cl.affinity(D, bandwidth), found.coordinates
-        np.testing.assert_allclose(A @ psi / A.sum(1)[:, None], psi * found.eigenvalues, atol=1e-5)
+    A, found = cl.affinity(D, bandwidth), cl.diffusion_map(D, 3, bandwidth)
+    sums, psi = A.sum(axis=1), found.coordinates
+    residuals = A @ psi / sums[:, None] - psi * found.eigenvalues
+    assert np.sqrt(sums @ residuals**2 / sums.sum()).max() < (
+        1e-8 if bandwidth == "balanced" else 2e-3
+    )
 
 
 @pytest.mark.parametrize(

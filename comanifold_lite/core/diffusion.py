@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import ArpackError, eigsh, lobpcg
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,13 +38,17 @@ def diffusion_map(A: np.ndarray, d: int, small: int = 150) -> DiffusionMap:
 
 
 def _largest_eigenpairs(S: np.ndarray, d: int, small: int) -> tuple[np.ndarray, np.ndarray]:
-    """By LAPACK up to `small` items, and then by Lanczos's iteration, which is not cubic."""
+    """By LAPACK up to `small` items, and then by iterations, which are not cubic."""
     n = len(S)
     if n <= max(small, 10 * d):
         values, vectors = eigh(S, subset_by_index=(n - d, n - 1), check_finite=False)
     else:
         S.flat[:: n + 1] += 1  # Lanczos's tolerance is relative, so keep the eigenvalues off 0
-        first = np.random.default_rng(0).standard_normal(n).astype(S.dtype)
-        values, vectors = eigsh(S, d, which="LA", v0=first, maxiter=300)
+        first = np.random.default_rng(0).standard_normal((n, d)).astype(S.dtype)
+        try:
+            values, vectors = eigsh(S, d, which="LA", v0=first[:, 0], maxiter=100)
+        except ArpackError:  # many eigenvalues are all but equal; this one warns if it falls short
+            values, vectors = lobpcg(S, first, tol=1e-3, maxiter=200)
         values -= 1
-    return values[::-1].astype(float), vectors[:, ::-1].astype(float)
+    order = np.argsort(-values)
+    return values[order].astype(float), vectors[:, order].astype(float)

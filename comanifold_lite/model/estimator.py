@@ -253,7 +253,10 @@ class CoManifold(Transformer):
         labels = np.asarray(self._clusters(axis, n_clusters))[table.orders[axis].taken]
 
         def refit(X: np.ndarray) -> np.ndarray:
-            part = Table(X, table.standardize, table.smoothing.n_neighbors, self.sweep_.metric)
+            try:
+                part = Table(X, table.standardize, table.smoothing.n_neighbors, self.sweep_.metric)
+            except ValueError:  # too little is left of a tiny table
+                return np.full(len(labels), -1)
             tree = chart_of(part, axis, *self._charts[axis].settings).tree
             return tree.cut(min(labels.max() + 1, part.X.shape[axis]))
 

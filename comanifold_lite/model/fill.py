@@ -1,12 +1,11 @@
 """The guesses at the gaps, which `holdout` weighs, and their blend."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..runtime import each
+from ..runtime import each, lazy
 from .donors import Donors
 from .smoothing import Smoothing
 from .start import Start
@@ -37,7 +36,7 @@ class Guesses:
         self.by_row = standardize == "rows"  # then rows have the units, and so the ranges
         self.low = np.fmin.reduce(X)
 
-    @cached_property
+    @lazy
     def skewed(self) -> np.ndarray:
         """The columns of positive amounts with a long upper tail."""
         Z = Scaling.of(self.X, "columns").apply(self.X)
@@ -83,11 +82,11 @@ class Guesses:
         made = {name: M for part in each(lambda job: job(), jobs) for name, M in part.items()}
         return ((name, made.pop(name)) for name in names)
 
-    @cached_property
+    @lazy
     def _donors(self) -> Donors:
         return Donors(self.smoothing.start)
 
-    @cached_property
+    @lazy
     def _logs(self) -> tuple[Scaling, Start]:
         L = self._logged(self.X)
         scaling = Scaling.of(L, "columns")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse.linalg import ArpackNoConvergence
 
 from ..core import blocks, convex, diffusion, mm
 from ..core.graphs import transposed
@@ -229,10 +228,7 @@ def diffusion_map(
     A, kept = _affinity(D, bandwidth)
     if n_components >= len(A):
         raise ValueError(f"n_components can be at most {len(A) - 1} for {len(A)} items.")
-    try:
-        found = diffusion.diffusion_map(A, n_components)
-    except ArpackNoConvergence:
-        raise ValueError("The walk hardly moves at this bandwidth. Choose a wider one.") from None
+    found = diffusion.diffusion_map(A, n_components)
     coordinates = np.full((len(kept), n_components), np.nan)
     coordinates[kept] = found.coordinates
     return diffusion.DiffusionMap(coordinates, found.eigenvalues)

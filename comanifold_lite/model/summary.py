@@ -55,7 +55,7 @@ def _units(table: Table) -> str:
 def _codes(X: np.ndarray) -> Iterator[str]:
     """A run of nines that recurs, and lies farther from its column than the column is wide."""
     for code in -9999, -999, -99, 99, 999, 9999:
-        if (found := code == X).sum() > 2:
+        if (found := np.equal(X, code)).sum() > 2:
             rest = np.where(found, np.nan, X)
             low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
             if (found.any(axis=0) & (np.abs(code - np.clip(code, low, high)) > high - low)).any():
