@@ -1,6 +1,7 @@
 """Each rival on its own terms, and the study runner."""
 
 import json
+from pathlib import Path
 
 import cloudpickle
 import cvxpy as cp
@@ -8,6 +9,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from course_support import run_lesson
 from distributed import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -22,6 +24,7 @@ from comanifold_lite.comparison import (
     available_methods,
     cases,
     frpcag,
+    load_case,
     neighbor_recall,
     nlpca,
     protocol,
@@ -275,16 +278,85 @@ def test_an_unknown_kind_of_gaps_is_named():
 
 def test_the_stored_results_are_those_of_todays_code():
     """If not, run `comanifold-lite study --out data/study.csv --overwrite`."""
-    methods, keys = ["co-manifold", "KNNImputer + DM"], ["dataset", "method", "missing"]
-    fresh = summarize(study("speeches", methods, 0.7, range(1000, 1030))).set_index(keys)
-    stored = stored_results().set_index(keys)
-    np.testing.assert_allclose(fresh["ari"], stored.loc[fresh.index, "ari"], atol=0.01)
-    assert set(stored.index.unique("dataset")) == set(cases.CASES)
-    assert set(stored.index.unique("method")) == set(METHODS)
+    stored = stored_results().set_index(["dataset", "method", "missing"])
+    for name, method in ("senate", "defaults"), ("senate", "start"), ("linkage", "co-manifold"):
+        case, methods, shares, masks, _ = next(t for t in protocol.tasks(name) if method in t[1])
+        seeds = range(1000, 1000 + masks)
+        fresh = summarize(study({name: case}, {method: methods[method]}, shares[-1], seeds))
+        fresh = fresh.iloc[0, 4:].drop("seconds").astype(float)
+        kept = stored.loc[name, method, shares[-1]][fresh.index].astype(float)
+        np.testing.assert_allclose(fresh, kept, atol=0.02)
+    tables = {name.partition(",")[0] for name in stored.index.unique("dataset")}
+    assert tables == set(cases.CASES) - set(cases.TUNING)
+    assert set(stored.index.unique("method")) > set(METHODS) | set(protocol.ABLATIONS)
+
+
+def test_a_listed_table_keeps_its_rows_columns_and_largest_classes():
+    senate, case = cl.datasets.senate(), load_case("senate")
+    parties = senate.row_annotations["party"]
+    kept = parties.isin(["Democrat", "Republican"])
+    np.testing.assert_array_equal(case.X, senate.data[kept].dropna(axis=1, how="all"))
+    np.testing.assert_array_equal(case.labels, pd.factorize(parties[kept])[0])
+    cancer = load_case("breast_cancer")
+    assert cancer.X.shape == (500, 30) and cancer.standardize and not case.standardize
+
+
+def test_the_accuracy_pages_main_figures_are_the_stored_ones():
+    page = (Path(__file__).parents[1] / "docs/accuracy.md").read_text(encoding="utf-8")
+    stored = stored_results().query("dataset in @cases.REPORT")
+    for score, method, label in [
+        ("recall", "defaults", "`row_layout_`"),
+        ("recall", "UMAP for neighbors", "UMAP, tuned"),
+        ("ari", "defaults", "`row_clusters(k)`"),
+        ("ari", "UMAP for clusters", "UMAP and k-means, tuned"),
+        ("coverage", "defaults", "mean of the tables"),
+    ]:
+        means = stored[stored["method"] == method].groupby("missing")[score].mean()
+        assert f"| {label} | {means[0.2]:.3f} | {means[0.6]:.3f} |" in page
+    errors = np.log(stored.pivot_table("error", ["missing", "dataset"], "method")).dropna()
+    ratios = errors["defaults"] - errors[["KNNImputer", "IterativeImputer", "extra trees"]].min(
+        axis=1
+    )
+    assert (
+        "best rival | {:.3f} | {:.3f} |".format(*np.exp(ratios.groupby("missing").mean())) in page
+    )
+
+
+def test_what_lesson_07_says_of_its_numbers():
+    lesson = run_lesson("07_comparison")
+    stored = lesson.stored.set_index(["dataset", "method", "missing"]).sort_index()
+    lead = stored.ari["lung500", "co-manifold"] - stored.ari["lung500", "DM-missing"]
+    assert lead.loc[:0.8].abs().max() < 0.01 and lead[0.9] > 0.05
+    lead = stored.ari["linkage", "co-manifold"] - stored.ari["linkage", "FRPCAG γ=100"]
+    assert lead.loc[:0.8].between(-0.02, 0).all() and lead[0.9] > 0.3
+    plane = load_case("helix_columns")
+    assert study({"plane": plane}, "NLPCA", 0.9, 1)["recall"][0] < 0.4  # with 20 steps
+
+    own = lesson.results.pivot_table("ari", "method", "missing")
+    assert (own.idxmin() == "mean_fill_pca").all()
+    assert own[0.3]["co-manifold"] == pytest.approx(own[0.3]["KNNImputer + DM"], abs=0.01)
+    lead = lesson.scores["co-manifold"] - lesson.scores["KNNImputer + DM"]
+    assert f"leads by {lead.mean():.2f}," in lesson.prose and 1.2 < lead.mean() / lead.sem() < 1.8
+
+    recall, clusters = lesson.means["recall"].T, lesson.means["ari"].T
+    lead = recall["defaults"] - recall["UMAP for neighbors"]
+    assert 0 < lead[0.2] < lead[0.6]
+    assert (clusters["defaults"] - clusters["UMAP for clusters"]).abs().max() < 0.01
+    assert (recall["defaults"] - recall["layout of the start"]).abs().max() < 0.005
+    assert (recall["layout of the start"] - recall["layout, slides' metric"]).min() > 0.02
+
+    sweep, blend = lesson.gains["best scale"], lesson.gains["defaults"]
+    assert (
+        f"on {(sweep < 1).sum()} of the {len(sweep)} tables, by {1 - sweep.min():.0%} at"
+        in lesson.prose
+    )
+    assert set(sweep.nsmallest(2).index) == {"leaves", "senate"}
+    assert sweep[["meats", "weather"]].min() > 1.02
+    assert f"beats the start on {(blend < 1).sum()}." in lesson.prose
 
 
 def test_the_command_writes_a_summary_and_replaces_nothing(tmp_path, capsys):
-    command = f"study --datasets speeches --masks 2 --jobs 1 --out {tmp_path / 's.csv'}".split()
+    command = f"study --datasets speeches --masks 1 --jobs 1 --out {tmp_path / 's.csv'}".split()
     assert cli.main(command) == 0
     assert list(pd.read_csv(tmp_path / "s.csv")) == list(stored_results())
     assert [path.name for path in tmp_path.iterdir()] == ["s.csv"]

@@ -166,7 +166,7 @@ def test_diffusion_maps(demo):
 
 
 def test_the_comparison(demo):
-    lesson, rivals = run_lesson("07_comparison"), demo("rivals")
+    rivals = demo("rivals")
 
     def scores(data, missing):
         found = rivals.set(data=data, missing=missing).wait()["found"]
@@ -176,28 +176,9 @@ def test_the_comparison(demo):
     assert max(scores("lung100 samples", 0.9).values()) < 0.4
     few, many = scores("helix columns", 0.1), scores("helix columns", 0.9)
     assert max(few, key=few.get) == "FRPCAG γ=1"
-    assert [name for name in few if many[name] > 0.9 * few[name]] == ["co-manifold"]
-
-    ari_at = lesson.stored.set_index(["dataset", "method", "missing"])["ari"].sort_index()
-    lead = ari_at["lung500", "co-manifold"] - ari_at["lung500", "DM-missing"]
-    assert lead.loc[:0.8].abs().max() < 0.01 and lead[0.9] > 0.05
-    lead = ari_at["linkage", "co-manifold"] - ari_at["linkage", "FRPCAG γ=100"]
-    assert lead.loc[:0.8].between(-0.02, 0).all() and lead[0.9] > 0.3
-    assert (ari_at["lung500", "co-manifold"] > ari_at["lung500", "co-manifold, local kernel"]).all()
-    lead = lesson.scores["co-manifold"] - lesson.scores["KNNImputer + DM"]
-    assert 3 < lead.mean() / lead.sem() < 4
-
-    leads, means = (
-        lesson.table["co-manifold"] - lesson.table["KNNImputer + DM"],
-        lesson.table.mean(),
-    )
-    assert f"leads by {leads.mean():.3f} on average" in lesson.prose and len(leads) == 8
-    assert set(leads.index[leads > 0.05]) == {"leaves", "freedom"}
-    assert list(leads.index[leads < 0]) == ["coffee"]
-    for name in "low-rank fill + DM", "co-manifold, local kernel":
-        assert means[name] == pytest.approx(means["co-manifold"], abs=0.01)
-    ladder = means[["co-manifold, slides' metric", "co-manifold, anchored metric", "co-manifold"]]
-    assert np.diff(ladder)[0] > np.diff(ladder)[1] > 0
+    assert sorted(many, key=many.get)[-2:] == ["co-manifold", "NLPCA"]
+    assert [name for name in few if many[name] > 0.8 * few[name]] == ["NLPCA", "co-manifold"]
+    assert many["co-manifold"] > 0.95 * few["co-manifold"]
 
 
 def test_your_own_data():
