@@ -1,6 +1,5 @@
 """The guesses at the gaps, which `holdout` weighs, and their blend."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -45,7 +44,8 @@ class Guesses:
 
     def blend(self, weights: dict[Any, float], new: np.ndarray | None = None) -> np.ndarray:
         """The weighted sum of the guesses, for X or for new rows, inside each column's range."""
-        made = self.make([name for name in weights if weights[name] > 0], new)
+        names = [name for name in weights if weights[name] > 0]
+        made = zip(names, self.make(names, new), strict=True)
         return self.clipped(sum(weights[name] * M for name, M in made), new)
 
     def clipped(self, M: Any, new: np.ndarray | None = None) -> np.ndarray:
@@ -53,8 +53,8 @@ class Guesses:
         ends = (end.reduce(X, int(self.by_row), keepdims=True) for end in (np.fmin, np.fmax))
         return np.clip(M, *ends)
 
-    def make(self, names: list[Any], new: np.ndarray | None = None) -> Iterator[tuple]:
-        """Yield (name, guess). New rows had no part in the sweep, so it has no guess for them."""
+    def make(self, names: list[Any], new: np.ndarray | None = None) -> list[np.ndarray]:
+        """These guesses. New rows had no part in the sweep, so it has no guess for them."""
         start, scaling = self.smoothing.start, self.scaling
         offset, Y = start.offset, start.Y
         if new is not None:
@@ -78,9 +78,8 @@ class Guesses:
                     made[name] = restored(getattr(self._donors, name)(Y, donors))
             return made
 
-        jobs = [by_fits, by_sweep] if places else [by_fits]
-        made = {name: M for part in each(lambda job: job(), jobs) for name, M in part.items()}
-        return ((name, made.pop(name)) for name in names)
+        fits, scales = each(lambda job: job(), [by_fits, by_sweep])
+        return [(fits | scales)[name] for name in names]
 
     @lazy
     def _donors(self) -> Donors:

@@ -10,7 +10,6 @@ from ..runtime import each
 from .fill import PLACES, Guesses
 from .offsets import Means
 from .order import sample
-from .start import Start
 from .units import Scaling
 
 FOLDS = 10  # one fit holds out a tenth of the observed entries
@@ -48,61 +47,52 @@ class HoldOut:
 
 
 class Trial:
-    """The held-out cells (i, j), their blended `guess`, and its `errors`, as in `HoldOut`."""
+    """The held-out cells (i, j), the blend's `guess` at them, and the `result`."""
 
     def __init__(self, whole: Guesses) -> None:
-        self.X = whole.X
+        self.X, self.skewed, rows = whole.X, whole.skewed, sample(len(whole.X), MOST_ROWS)
         spread = Scaling.of(self.X, "rows" if whole.by_row else "columns").spread
         self.spread = np.broadcast_to(spread, self.X.shape)
-        self.skewed = whole.skewed
-        names = ["start", *["logs"] * bool(whole.skewed.any()), "local", "vote", *PLACES]
-
-        def predict(held: tuple) -> tuple[np.ndarray, Start]:
-            rest = self.X[rows]
-            rest[held] = np.nan
-            part = Guesses(rest, whole.standardize, whole.smoothing.n_neighbors)
-            columns = [M[held] for _, M in part.make(names)]
-            ends = (part.clipped(np.float64(end)) for end in (-np.inf, np.inf))
-            low, high = (np.broadcast_to(end, rest.shape)[held][:, None] for end in ends)
-            return np.column_stack([*columns, _baseline(part)[held]]).clip(
-                low, high
-            ), part.smoothing.start
-
-        rows = sample(len(self.X), MOST_ROWS)
-        folds = _folds(self.X[rows])
+        plain = ["start", *["logs"] * bool(self.skewed.any()), "local", "vote"]
+        names, folds = [*plain, *PLACES], _folds(self.X[rows])
         i, self.j = np.hstack([np.empty((2, 0), int), *folds])
         self.i = rows[i]
-        made = list(each(predict, folds))
-        guesses = np.vstack([np.empty((0, len(names) + 1)), *(part for part, _ in made)])
-        self._starts = [(start, held) for (_, start), held in zip(made, folds, strict=True)]
-        units = np.where(spread := self.spread[self.i, self.j, None], spread, 1)
-        errors = (guesses - self.X[self.i, self.j, None]) / units
-        weights = _weights(errors[:, :-1])
+        self._fits = list(each(lambda held: _predict(whole, rows, held, names), folds))
+        guesses = np.vstack([np.empty((0, len(names) + 1)), *(fit[0] for fit in self._fits)])
+
+        units = self.spread[self.i, self.j, None]
+        errors = (guesses - self.X[self.i, self.j, None]) / np.where(units, units, 1)
+        baseline, errors = errors[:, -1], errors[:, :-1]
+        weights, for_new_rows = _weights(errors), _weights(errors[:, : len(plain)])
         # Least squares heeds only the largest amounts. If logs suit the rest far better, they win.
-        relative = "logs" in names and len(errors) > 0
-        if relative:
-            blended, logs = np.abs(errors[:, :-1] @ weights), np.abs(errors[:, 1])
-            relative = bool(np.median(logs) < np.median(blended) / 2)
-        weights = np.eye(len(names))[1] if relative else weights
-        c = len(names) - len(PLACES)
-        plain = weights[:c] if relative else _weights(errors[:, :c])
-        self.for_new_rows = dict(zip(names, plain.tolist(), strict=False))
-        self.guess, self.errors = guesses[:, :-1] @ weights, errors[:, :-1] @ weights
-        best = np.square(errors[:, -1 - len(PLACES) : -1]).sum(axis=0).argmin()
-        (error, columns), (baseline, baselines) = self._rms(self.errors), self._rms(errors[:, -1])
+        if "logs" in names and folds:
+            logs, blend = np.median(np.abs([errors[:, 1], errors @ weights]), axis=1)
+            if logs < blend / 2:
+                weights = for_new_rows = np.eye(len(names))[1]
+        self.guess = guesses[:, :-1] @ weights
+        self.for_new_rows = dict(zip(plain, for_new_rows.tolist(), strict=False))
+        (ours, our_columns), (theirs, columns) = self._rms(errors @ weights), self._rms(baseline)
         shares = dict(zip(names, weights.tolist(), strict=True))
-        self.result = HoldOut(
-            error, baseline, columns, baselines, shares, PLACES[best], len(errors)
-        )
+        best = PLACES[np.square(errors[:, len(plain) :]).sum(axis=0).argmin()]
+        self.result = HoldOut(ours, theirs, our_columns, columns, shares, best, len(errors))
 
     def doubt(self) -> np.ndarray:
         """`Start.doubt` of each held-out cell, in the fit that lacked it."""
-        return np.concatenate([start.doubt()[held] for start, held in self._starts])
+        return np.concatenate([start.doubt()[held] for _, start, held in self._fits])
 
     def _rms(self, errors: np.ndarray) -> tuple[float, np.ndarray]:
         sums, counts = (np.bincount(self.j, w, self.X.shape[1]) for w in (errors**2, None))
         with np.errstate(invalid="ignore"):
             return float(np.sqrt(sums.sum() / counts.sum())), np.sqrt(sums / counts)
+
+
+def _predict(whole: Guesses, rows: np.ndarray, held: tuple, names: list) -> tuple:
+    """Fit these rows without the held cells. Returns each guess at those, the baseline's last."""
+    rest = whole.X[rows]
+    rest[held] = np.nan
+    part = Guesses(rest, whole.standardize, whole.smoothing.n_neighbors)
+    guesses = [*part.make(names), _baseline(part)]
+    return np.column_stack([part.clipped(M)[held] for M in guesses]), part.smoothing.start, held
 
 
 def _folds(X: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:

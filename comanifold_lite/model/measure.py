@@ -1,5 +1,6 @@
 """The multiscale metric along one axis, between any of its items, by values or by pattern."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,7 @@ class Measure:
     @lazy
     def average(self) -> np.ndarray:
         """The weighted mean of X̃ over the scales. Its distances are close to the metric's."""
-        return multiscale_distances(self.weights, self.items)
+        return reduce(np.add, (weight * self.items(at) for at, weight in self.weights.items()))
 
     def between(self, rows: Any, columns: Any) -> np.ndarray:
         """The distances from some items to others."""
