@@ -351,7 +351,7 @@ def test_what_lesson_07_says_of_its_numbers():
         in lesson.prose
     )
     assert set(sweep.nsmallest(2).index) == {"leaves", "senate"}
-    assert sweep[["meats", "weather"]].min() > 1.02
+    assert set(sweep.index[sweep > 1.02]) == {"hawks", "meats", "weather"}
     assert f"beats the start on {(blend < 1).sum()}." in lesson.prose
 
 
