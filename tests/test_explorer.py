@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_rgba_array
+from matplotlib.image import imread
+from matplotlib.legend import Legend
 
 import comanifold_lite as cl
 from comanifold_lite.explorer.figure import overview
@@ -132,14 +134,35 @@ def test_the_figure_shows_the_models_order_layout_and_clusters(model):
     strip = next(ax for ax in heat.child_axes if ax.images).images[0].get_array()[:, 0]
     clusters = model.row_clusters(3).to_numpy()[model.row_order_]
     np.testing.assert_allclose(strip, to_rgba_array(cl.plots.PALETTE)[clusters])
-    titles = [ax.get_legend().get_title().get_text() for ax in (rows, *rows.child_axes)]
-    assert titles == ["cluster", "kind (strip)"] and [text.get_text() for text in rows.texts] == [
-        "r3"
-    ]
+    assert rows.get_legend().get_title().get_text() == "cluster"
+    assert [text.get_text() for text in rows.texts] == ["r3"]
     columns = maps(overview(model, coordinates=(3, 1)))[1]
     assert columns.get_xlabel() == "coordinate 3"
     expected = model.column_embedding_.iloc[:, [2, 0]]
     np.testing.assert_array_equal(columns.collections[0].get_offsets(), expected)
+
+
+def test_beside_an_annotation_clusters_have_numbers_and_no_colors(model):
+    figure = overview(model, annotations=TABLE[["kind"]], row_clusters=3, color="kind")
+    strip = next(ax for ax in figure.axes[0].child_axes if ax.images)
+    colors, clusters = (
+        strip.images[0].get_array()[:, 0],
+        model.row_clusters(3).iloc[model.row_order_],
+    )
+    assert not np.ptp(colors[:, :3], axis=1).any()
+    np.testing.assert_array_equal(np.diff(colors[:, 0]) != 0, np.diff(clusters) != 0)
+    numbers = {text.get_text(): text.get_position()[1] for text in strip.texts[:-1]}
+    assert numbers == {str(k): np.flatnonzero(clusters == k).mean() for k in range(3)}
+    assert [box.get_title().get_text() for box in figure.findobj(Legend)] == ["kind", "cluster"]
+
+
+def test_long_names_are_not_clipped():
+    long = ("W" * 30 + "{}").format
+    model = cl.CoManifold().fit(X.rename(index=long, columns=long))
+    overview(model, annotations=[*TABLE["kind"].map(long)]).savefig(file := io.BytesIO())
+    file.seek(0)
+    image = imread(file)
+    assert (image[[0, -1]] == 1).all() and (image[:, [0, -1]] == 1).all()
 
 
 @pytest.mark.parametrize("wrong", [{"color": "knid"}, {"names": ["r99"]}, {"coordinates": (1, 7)}])

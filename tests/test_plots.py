@@ -171,3 +171,11 @@ def test_the_names_of_crowded_points_do_not_overprint(ax):
     ax.figure.draw_without_rendering()
     boxes = [Text.get_window_extent(text) for text in ax.texts]
     assert len(boxes) == 20 and all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+@pytest.mark.parametrize("place", [0, 10, 16, 20, 28, 40])
+def test_shortened_labels_stay_distinct(ax, place):
+    names = [f"{'x' * place}{word}{'y' * (40 - place)}" for word in ("Male", "Female")]
+    plots.heatmap(pd.DataFrame(np.eye(2), columns=names), ax=ax)
+    texts = {text.get_text() for text in ax.get_xticklabels()}
+    assert len(texts) == 2 and max(map(len, texts)) == 24

@@ -19,11 +19,13 @@ function profile({ values, absurd, sides }, axis, chosen) {
 function answer(viewer, axis) {
   const { table, maps } = viewer, chosen = viewer.chosen[axis], labels = table.sides[axis].labels;
   const line = (on, i, ...cells) => {
-    const text = table.sides[on].labels[i], link = make("button", { title: text, onclick: () => viewer.pickOn(on, [i]) }, text);
+    const text = table.sides[on].labels[i], link = make("button", { title: text, ariaLabel: text, onclick: () => viewer.pickOn(on, [i]) }, ...squeezable(text));
     return make("tr", {}, ...[link, ...cells].map((cell) => make("td", {}, cell)));
   };
   const listing = (title, heads, lines) => make("div", { className: `cx-answer cx-about-${AXES[axis]}s` }, make("b", {}, title),
-    make("table", {}, make("tr", {}, ...heads.map((head) => make("th", {}, head))), ...lines));
+    lines.length ? make("table", {}, make("tr", {}, ...heads.map((head) => make("th", {}, head))), ...lines) : make("p", {}, reason));
+  const reason = chosen.length === 1 ? `Nothing is observed in this ${AXES[axis]}, so it has no place on the map, no cluster and no neighbors.`
+    : `Nothing can be compared: no ${AXES[1 - axis]} that varies is observed both in these ${AXES[axis]}s and in others.`;
   if (chosen.length === 1) {
     const { neighbors, distances, typical } = maps.sides[axis], k = neighbors.length / labels.length;
     const places = Array.from({ length: k }, (_, i) => k * chosen[0] + i).filter((i) => neighbors[i] >= 0);

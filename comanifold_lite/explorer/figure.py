@@ -6,18 +6,21 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from .. import plots
-from .sides import CLUSTER, coordinates_of, plane_of, sides
+from .sides import CLUSTER, GRAYS, coordinates_of, plane_of, sides
 
 _MOST_NAMED = 30
 
 
 class _Figure(Figure):
     def savefig(self, *args: Any, **kwargs: Any) -> None:
-        """Keep the text of a PDF or SVG editable, and tell of a missing font once."""
-        fonts = mpl.rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"})
+        """Clip no label, keep the text of a PDF or SVG editable, tell of a missing font once."""
+        fonts = mpl.rc_context(
+            {"pdf.fonttype": 42, "svg.fonttype": "none", "savefig.bbox": "tight"}
+        )
         with fonts, warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             super().savefig(*args, **kwargs)
@@ -41,7 +44,7 @@ def overview(model: Any, *, coordinates: Any = None, **view: Any) -> Figure:
     if plane_of(model, coordinates) != "layout":
         shown, places = [f"coordinate_{i}" for i in coordinates], [i + 1 for i in coordinates]
     # Only an axis of up to 40 items is labeled, and needs the room.
-    right, foot = (0.11 * (len(side.labels) <= 40) for side in both)
+    right, foot = (0.13 * (len(side.labels) <= 40) for side in both)
     heat = figure.add_axes((0.11, 0.08 + foot, 0.48 - right, 0.75 - foot))
     table = pd.DataFrame(np.asarray(model.standardized_), *(s.labels for s in both), copy=False)
     plots.heatmap(table, *(side["order_"] for side in both), ax=heat, colorbar=False)
@@ -67,22 +70,25 @@ def overview(model: Any, *, coordinates: Any = None, **view: Any) -> Figure:
         if not ax.texts and 0 < side.chosen.sum() <= _MOST_NAMED:
             plots.name_points(ax, side.labels[side.chosen], points[side.chosen])
         order = side["order_"][plots.spread(len(points), 3000)]
-        beside = side.usual if side.color == CLUSTER else side.color
-        for i, name in enumerate(dict.fromkeys([CLUSTER, beside])):
-            key = plots.coloring(colors[name])
-            _strip(heat, axis, i, key.rgba[order], plots.shorten(name, 16))
-            if name != side.color:
-                plots.explain(
-                    ax.inset_axes((0, 0, 1, 1)), key._replace(title=f"{name} (strip)"), low=True
-                )
-                ax.child_axes[-1].set_axis_off()
+        for i, name in enumerate(dict.fromkeys([CLUSTER, side.color])):
+            _strip(heat, axis, i, plots.coloring(colors[name]), order, gray=name != side.color)
     return figure
 
 
-def _strip(heat: Any, axis: int, i: int, colors: np.ndarray, name: str) -> None:
+def _strip(heat: Any, axis: int, i: int, key: Any, order: np.ndarray, gray: bool) -> None:
     box = (0, 1.005 + 0.03 * i, 1, 0.025) if axis else (-0.028 * (i + 1), 0, 0.023, 1)
     ax = heat.inset_axes(box, frame_on=False, xticks=[], yticks=[])
+    codes, (name,) = key.codes[order], plots.shorten([key.title], 16)
+    runs = np.cumsum(np.r_[0, codes[1:] != codes[:-1]])
+    grayed = gray & (codes < len(key.names))  # an empty item keeps the color of a gap
+    colors = np.where(grayed[:, None], to_rgba_array(GRAYS)[runs % 2], key.rgba[order])
     ax.imshow(np.expand_dims(colors, 1 - axis), aspect="auto", interpolation="nearest")
+    for run in np.flatnonzero(np.bincount(runs) > len(runs) / 70) if key.title == CLUSTER else ():
+        number, middle = [*key.names, ""][codes[runs == run][0]], np.flatnonzero(runs == run).mean()
+        spot = (middle, 0) if axis else (0, middle)
+        ax.text(
+            *spot, number.replace("others", "…"), c="w", size=7, ha="center", va="center_baseline"
+        )
     style = {"size": 8, "parse_math": False, "transform": ax.transAxes}
     if axis:
         ax.text(1.008, 0.5, name, va="center", **style)

@@ -48,7 +48,7 @@ class Heatmap extends Surface {
   paint(table, maps, scale, chosen, ...strips) {
     const { pen } = this, { masks } = this.viewer;
     const rooms = table.sides.map(({ labels }, axis) => Math.ceil(clamp(
-      Math.max(...[...labels.slice(0, 200), labels.at(-1)].map((text) => pen.measureText(text).width)), 36, axis ? 70 : this.width / 6)));
+      Math.max(...[...labels.slice(0, 200), labels.at(-1)].map((text) => pen.measureText(text).width)), 36, axis ? 80 : this.width / 6)));
     this.start = [2 * STRIP + 2, rooms[0] + 2 * STRIP + 10];
     this.size = [this.height - this.start[0] - rooms[1] - 8, (this.width - this.start[1] - GUTTER) >> 1].map((n) => Math.max(n, 1));
     const [height, width] = this.size, lefts = [this.start[1], this.start[1] + width + GUTTER];
@@ -71,25 +71,33 @@ class Heatmap extends Surface {
       pen.save();
       pen.translate(x, y);
       pen.rotate((-axis * Math.PI) / 2);
-      [...new Set(strips.slice(2 * axis, 2 * axis + 2))].forEach(({ title, codes, palette }, k) => {
+      [...new Set(strips.slice(2 * axis, 2 * axis + 2))].forEach(({ title, codes, palette, names }, k, { length }) => {
         pen.save(); // the title goes before a strip of columns, and after a strip of rows
         pen.translate(side * (k + 0.6) * STRIP, axis ? -4 : height + 4);
         pen.rotate((side * Math.PI) / 2);
         Object.assign(pen, { fillStyle: "#888", textAlign: "right", font: pen.font.replace("11", "10") });
         if (x === lefts[0]) pen.fillText(this.fitted(title, rooms[1 - axis] + 8), 0, 0);
         pen.restore();
-        this.at[axis].forEach((i, pixel, at) => {
-          if (pixel && codes[i] === codes[at[pixel - 1]]) return;
-          pen.fillStyle = palette[codes[i]];
-          pen.fillRect(side * (2 + k * STRIP), pixel, side * (STRIP - 1), at.length - pixel);
+        const at = this.at[axis], starts = [...at.keys()].filter((pixel) => !pixel || codes[at[pixel]] !== codes[at[pixel - 1]]);
+        starts.forEach((start, run) => { // only the last strip, which is the dots', has colors
+          const code = codes[at[start]], span = (starts[run + 1] ?? at.length) - start;
+          pen.fillStyle = k < length - 1 && code in names ? table.grays[run % 2] : palette[code];
+          pen.fillRect(side * (2 + k * STRIP), start, side * (STRIP - 1), span);
+          if (k || span < 9) return;
+          pen.save(); // clusters bear their numbers
+          pen.translate(side * (1.5 + STRIP / 2), start + span / 2);
+          pen.rotate((axis * Math.PI) / 2);
+          Object.assign(pen, { fillStyle: "#fff", textAlign: "center", font: pen.font.replace("11", "9") });
+          pen.fillText(names[code]?.replace("others", "…") ?? "", 0, 0.5, STRIP - 1);
+          pen.restore();
         });
       });
-      const edge = axis ? -height - 1 : -2 * STRIP - 3;
+      const edge = axis ? -height - 1 : -2 * STRIP - 3, { labels } = table.sides[axis], peers = marks[axis][1].map(([i]) => labels[i]);
       Object.assign(pen, { fillStyle: this.ink, textAlign: "right" });
       for (const [i, pixel] of marks[axis][1]) {
         pen.globalAlpha = masks[axis][i] ? 1 : chosen[axis].length ? 0.4 : 0.8;
         pen.fillRect(edge - 3, Math.floor(pixel), 3, 1);
-        pen.fillText(this.fitted(table.sides[axis].labels[i], rooms[axis]), edge - 6, pixel);
+        pen.fillText(this.fitted(labels[i], rooms[axis], peers), edge - 6, pixel);
       }
       pen.restore();
     }

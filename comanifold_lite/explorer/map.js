@@ -64,10 +64,10 @@ class Dots extends Surface {
 
   // Names each item on the first side where no dot of these, and no earlier name, is in the way.
   name(items) {
-    const { pen, xs, ys } = this, taken = items.map((i) => [xs[i] - 3, ys[i], 6, 9]);
+    const { pen, xs, ys } = this, { labels } = this.viewer.table.sides[this.axis], taken = items.map((i) => [xs[i] - 3, ys[i], 6, 9]);
     Object.assign(pen, { fillStyle: this.ink, strokeStyle: this.paper, lineWidth: 3 });
     for (const i of items) {
-      const text = this.fitted(this.viewer.table.sides[this.axis].labels[i], 130), w = pen.measureText(text).width;
+      const text = this.fitted(labels[i], 130, items.map((j) => labels[j])), w = pen.measureText(text).width;
       const free = ([x, y]) => x > 0 && x + w < this.width && y > 5 && y < this.height - 5 &&
         taken.every(([a, b, c, reach]) => x > a + c || a > x + w || Math.abs(y - b) >= reach);
       const spots = [[7, 0], [-7 - w, 0], [-w / 2, -12], [-w / 2, 12], [4, -10], [4, 10], [-4 - w, -10], [-4 - w, 10]].map(([x, y]) => [xs[i] + x, ys[i] + y]);

@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import plots
 from ..plots.colors import ramp, shades
-from .sides import Side, coordinates_of
+from .sides import GRAYS, Side, coordinates_of
 
 _SMOOTHED_CELLS = 16e6  # over all the scales that are sent, at a byte each
 
@@ -61,7 +61,7 @@ def table_part(both: list[Side], asked: Any) -> str:
         scale = sweep.at(l, k)
         fused = [plots.coloring(side.fused(scale))._asdict() for side in both]
         scales[f"{l},{k}"] = {"shades": shades(scale.U, *limits), "fused": fused}
-    colors = {"shades": shades(Z, *limits), "limits": limits}
+    colors = {"shades": shades(Z, *limits), "limits": limits, "grays": GRAYS}
     colors |= {"ramp": ramp(style["cmap"]), "units": model.standardize_}
     absurd = np.flatnonzero(trusted.mask & ~np.isnan(X)).astype(np.int32)
     return _packed({"values": X, "absurd": absurd, "sides": parts, "scales": scales, **colors})

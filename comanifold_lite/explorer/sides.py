@@ -10,6 +10,7 @@ from ..model.summary import AXES
 from ..plots import PALETTE, matched
 
 CLUSTER, FUSED, OBSERVED = "cluster", "fused at γ", "share observed"
+GRAYS = "#404040", "#787878"  # in turn along the strip of clusters, when colors mean something else
 
 
 class Side:

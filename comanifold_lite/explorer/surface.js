@@ -4,6 +4,8 @@ function make(tag, properties = {}, ...children) {
   element.append(...children); // strings become text, never markup
   return element;
 }
+// A label as two parts, of which only the first gives way, so that its end stays in sight.
+const squeezable = (text) => [[...text].slice(0, -6), [...text].slice(-6)].map((part) => make("span", {}, part.join("")));
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 const LARGE = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const short = (x) => (Math.abs(x) < 1e4 ? String(+x.toPrecision(3 + (Math.abs(x) >= 1e3))) : LARGE.format(x));
@@ -67,9 +69,16 @@ class Surface {
     this.paint(...inputs);
   }
 
-  fitted(text, room) {
+  // Cuts a long text in the middle, or as near to it as tells the text from its `peers`.
+  fitted(text, room, peers = []) {
+    const others = peers.filter((peer) => peer !== text).map((peer) => peer.toLowerCase()); // "…male" is no "Female"
     let kept = text;
-    for (let n = Math.min(text.length, 40); n && this.pen.measureText(kept).width > room; n--) kept = `${text.slice(0, n - 1)}…`;
+    for (let n = Math.min(text.length - 1, 40); n > 0 && this.pen.measureText(kept).width > room; n--) {
+      const cuts = [...Array(n).keys()].sort((a, b) => Math.abs(2 * a + 1 - n) - Math.abs(2 * b + 1 - n));
+      const ends = (k) => [text.slice(0, k), text.slice(text.length + k + 1 - n)];
+      const shared = ([head, tail]) => others.some((other) => other.startsWith(head.toLowerCase()) && other.endsWith(tail.toLowerCase()));
+      kept = ends(cuts.find((k) => !shared(ends(k))) ?? cuts[0]).join("…");
+    }
     return kept;
   }
 }

@@ -92,11 +92,9 @@ class Viewer {
       const cluster = cuts[this.control(`${name}_clusters`, [...counts, ...(cuts.null ? [[null, "fused"]] : [])], undefined, { [color]: "cluster" })];
       const keys = new Map([["cluster", cluster], ["fused at γ", this.scale.fused[axis]], ...Object.entries(notes)]);
       const key = keys.get(this.control(color, [...keys.keys()].map((each) => [each, each]), keys.has(get(color)) ? get(color) : usual));
-      const strips = [cluster, key === cluster ? keys.get(usual) : key];
-      this.memo(`${name} legend`, [key, ...strips], () =>
-        this.find(`.cx-${name}s .cx-legend`).replaceChildren(...[...new Set([key, ...strips])].map((each) => this.legend(each, axis))));
+      this.memo(`${name} legend`, [key], () => this.find(`.cx-${name}s .cx-legend`).replaceChildren(this.legend(key, axis)));
       this.dots[axis].draw(maps.sides[axis], plane, key, this.chosen[axis]);
-      return strips;
+      return [cluster, key];
     });
     this.memo("key", [table], () => this.find(".cx-key").replaceChildren(this.legend({ palette: table.ramp, limits: table.limits }),
       table.units ? "sd" : "", make("i", { style: `background: ${table.ramp.at(-1)}` }), "missing"));
@@ -119,7 +117,7 @@ class Viewer {
 
   legend({ title, codes, palette, names, limits }, axis) {
     const swatch = (background, className = "") => make("i", { className, style: `background: ${background}` });
-    const entry = (name, code) => make("button", { title: name, onclick: () => this.pickOn(axis, [...codes.keys()].filter((i) => codes[i] === code)) }, swatch(palette[code]), name);
+    const entry = (name, code) => make("button", { title: name, ariaLabel: name, onclick: () => this.pickOn(axis, [...codes.keys()].filter((i) => codes[i] === code)) }, swatch(palette[code]), ...squeezable(name));
     const ramp = () => [make("span", {}, short(limits[0]), swatch(`linear-gradient(to right, ${palette.slice(0, -1)})`, "cx-ramp"), short(limits[1]))];
     return make("div", {}, ...(title ? [make("small", {}, title)] : []), ...(limits.length ? ramp() : names.map(entry)));
   }

@@ -137,8 +137,7 @@ def heatmap(
     if labels and isinstance(X, pd.DataFrame):
         for axis, names, angle in (ax.yaxis, X.index[rows], 0), (ax.xaxis, X.columns[columns], 90):
             if len(names) <= _MOST_TICK_LABELS:
-                texts = [shorten(name) for name in names]
-                font = min(9, 220 / len(names))
+                texts, font = shorten(names), min(9, 220 / len(names))
                 axis.set_ticks(
                     range(len(names)), texts, parse_math=False, rotation=angle, size=font
                 )

@@ -55,22 +55,23 @@ def coloring(values: pd.Series, categorical: bool | None = None) -> Coloring:
     return Coloring(title, places[codes], [*PALETTE[: len(texts)], GAP_COLOR], texts, [])
 
 
-def explain(ax: Axes, key: Coloring, low: bool = False) -> None:
-    """Add a titled legend, or a color bar, beside `ax`. `low` sets a legend by its foot."""
+def explain(ax: Axes, key: Coloring) -> None:
+    """Add a titled legend, or a color bar, beside `ax`."""
+    (title,) = shorten([key.title])
     if key.limits:
         scale = mpl.cm.ScalarMappable(Normalize(key.limits[0], key.limits[1]), "viridis")
         bar = ax.figure.colorbar(scale, ax=ax, shrink=0.7, pad=0.14 if ax.name == "3d" else 0.03)
-        bar.set_label(shorten(key.title), parse_math=False)
+        bar.set_label(title, parse_math=False)
     elif key.names:
         dots = [Line2D([], [], ls="", marker="o", ms=5, color=c) for c in key.palette[:-1]]
-        style: dict[str, Any] = {"loc": "lower left" if low else "upper left", "frameon": False}
+        style: dict[str, Any] = {"loc": "upper left", "frameon": False}
         style |= {
-            "bbox_to_anchor": (1, 1 - low),
+            "bbox_to_anchor": (1, 1),
             "ncols": 1 + (len(dots) > 6 >= max(map(len, key.names))),
             "columnspacing": 0,
         }
         style |= {"fontsize": "small", "handletextpad": 0, "borderaxespad": 0, "alignment": "left"}
-        box = ax.legend(dots, [*map(shorten, key.names)], title=shorten(key.title), **style)
+        box = ax.legend(dots, shorten(key.names), title=title, **style)
         for text in box.get_title(), *box.get_texts():
             text.set_parse_math(False)
 

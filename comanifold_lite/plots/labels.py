@@ -37,9 +37,14 @@ def matched(given: Any, labels: pd.Index | int, name: str = "annotations") -> An
     return given.set_axis(index)
 
 
-def shorten(label: object, most: int = 24) -> str:
-    text = " ".join(str(label).splitlines())
-    return text if len(text) <= most else text[: most - 1] + "…"
+def shorten(labels: Any, most: int = 24) -> list[str]:
+    """Cut long labels in the middle, or as near to it as keeps the most of them distinct."""
+    texts = [" ".join(str(label).splitlines()) for label in labels]
+    cuts = (
+        [t if len(t) <= most else f"{t[:head]}…{t[len(t) + head + 1 - most :]}" for t in texts]
+        for head in sorted(range(most), key=lambda head: abs(2 * head + 1 - most))
+    )
+    return max(cuts, key=lambda cut: len({text.lower() for text in cut}))
 
 
 def name_points(ax: Axes, labels: Any, points: np.ndarray) -> None:
@@ -51,7 +56,7 @@ def name_points(ax: Axes, labels: Any, points: np.ndarray) -> None:
     dots = dots[:: 1 + len(dots) // 500]
     turns = [(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)]
     steps = np.concatenate([reach * np.array(turns) for reach in range(3, 200, 6)])
-    for label, point in zip(map(shorten, labels), points, strict=True):
+    for label, point in zip(shorten(labels), points, strict=True):
         if np.isfinite(point).all():
             half, spot = np.array([2.9 * len(label) + 2, 6]), ax.transData.transform(point) * scale
             centers = spot + steps + np.sign(steps) * half

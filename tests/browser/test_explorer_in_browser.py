@@ -149,8 +149,44 @@ def test_choosing_a_number_of_clusters_shows_them(viewer, model):
     assert_dots_have(viewer, PALETTE[model.row_clusters(4)])
     left, top, _, height = viewer.cells()
     middles = (top + (np.arange(101) + 0.5) * height / 101).astype(int)
-    for x, codes in (left - 6, model.row_clusters(4)), (left - 16, parties):
-        np.testing.assert_allclose(viewer.screen()[middles, x], PALETTE[codes][model.row_order_])
+    clusters, strip = model.row_clusters(4).to_numpy()[model.row_order_], viewer.screen()[middles]
+    assert (abs(strip[:, left - 3] - PALETTE[clusters]).max(axis=1) < 1).mean() > 0.9  # or numbers
+    assert (strip[:, left - 16] == 255).all()
+    viewer["row_color"].select_option("party")  # now colors mean parties, and nothing else
+    strip = viewer.screen()[middles]
+    np.testing.assert_allclose(strip[:, left - 16], PALETTE[parties][model.row_order_])
+    assert np.median(np.ptp(strip[:, left - 3], axis=1)) == 0
+    assert "cluster" not in viewer.root.locator(".cx-rows .cx-legend").text_content()
+
+
+@pytest.mark.parametrize("name", ["row_level", "column_level", "alpha"])
+def test_arrow_keys_move_a_clicked_slider(viewer, name):
+    first = viewer[name].input_value()
+    viewer[name].click()
+    for key, step in ("Right", 1), ("Left", -1), ("Up", 1), ("Down", -1):
+        before = int(viewer[name].input_value())
+        viewer.page.keyboard.press(f"Arrow{key}")
+        viewer.settle()
+        assert int(viewer[name].input_value()) == before + step
+    viewer[name].fill(first)
+    until(lambda: viewer.read("viewer.maps.alpha") == -0.5)
+
+
+def test_long_names_stay_distinct_and_an_empty_answer_says_why(browser, tmp_path):
+    names = [f"economicActivity{sex}" for sex in ("Male", "Female")]
+    names += [f"share of {sex} who are in work" for sex in ("men", "women")]
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 4)), columns=names)
+    X = X.rename(index="r{}".format).reindex([*map("r{}".format, range(9)), "void a", "void b"])
+    with offline(browser, save(cl.CoManifold().fit(X), tmp_path / "long.html")) as viewer:
+        viewer.read("(window.texts = [], viewer.heatmap.pen.fillText = (t) => texts.push(t), 0)")
+        viewer.search("void a")
+        assert len({text.lower() for text in viewer.read("texts") if "…" in text}) == 4
+        assert "Nothing is observed in this row" in viewer.root.locator("aside").text_content()
+        viewer.search("void")
+        assert "Nothing can be compared" in viewer.root.locator("aside").text_content()
+        viewer.search("women")
+        end = viewer.root.locator("aside").get_by_text("Female", exact=True)
+        assert end.evaluate("end => end.scrollWidth <= end.clientWidth")
 
 
 def test_a_repeated_search_finds_its_matches_again(viewer):
@@ -295,6 +331,7 @@ def test_an_export_matches_the_screen_and_a_double_click_makes_one(lab, browser)
             for each in viewer, saved:
                 assert_drawn_as(each.dots(), rows[["layout_1", "layout_2"]])
                 assert_dots_have(each, PALETTE[rows["cluster"]])
+        viewer["row_color"].select_option("party")
         viewer.root.get_by_role("button", name="Independent").click()
         until(lambda: run(page, [1])[0].startswith("JEFFORDS"))
 
