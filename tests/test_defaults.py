@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 import comanifold_lite as cl
 from comanifold_lite.model import holdout
+from comanifold_lite.model.units import units_differ
 
 WHOLE = cl.datasets.checkerboard(60, 40).data.to_numpy()
 X = cl.hide(WHOLE, 0.4)
@@ -39,6 +40,12 @@ def test_one_column_in_a_unit_of_its_own_standardizes(unit):
 def test_a_table_in_one_unit_is_left_alone(data):
     model = fit(cl.hide(getattr(cl.datasets, data)().data, 0.5))
     assert model.standardize_ is None and "Units: left alone" in model.summary()
+
+
+@pytest.mark.downloaded
+def test_chance_alone_seldom_makes_thin_columns_look_like_mixed_units():
+    genes = cl.datasets.lung500().data.T.to_numpy()
+    assert sum(units_differ(cl.hide(genes, 0.9, seed)) for seed in range(20)) <= 3
 
 
 def test_none_leaves_the_maps_alone_but_does_not_spoil_the_fill():

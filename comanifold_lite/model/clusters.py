@@ -14,7 +14,7 @@ from ..core.diffusion import diffusion_map
 from ..core.graphs import components
 from .order import Order
 
-MOST_CELLS = 1000  # a longer axis is first gathered into cells of items that lie together
+MOST_CELLS = 600  # a longer axis is first gathered into cells of items that lie together
 VECTORS, PIECES = 12, 20
 MOST_CLUSTERS, RESOLUTION = 10, 0.3  # for "auto"; a resolution of 1 would find many more
 

@@ -8,6 +8,7 @@ from ..runtime import each, kernel
 from .neighbors import least, others
 from .order import sample
 from .start import Start
+from .units import zeroed
 
 DONORS = 32  # for each row
 RELATED = 8  # columns that tell which donors to trust for a column
@@ -27,7 +28,7 @@ class Donors:
 
     def find(self, Y: np.ndarray, fitted: bool) -> np.ndarray:
         """The donors nearest each row, over the columns that the row itself observes."""
-        rows = np.hstack([~np.isnan(Y), np.nan_to_num(Y)], dtype=np.float32)
+        rows = np.hstack([~np.isnan(Y), zeroed(Y)], dtype=np.float32)
         pool, k = np.hstack([self.F**2, -2 * self.F]), min(DONORS + fitted, len(self.F))
         found = least(lambda part: rows[part] @ pool.T, len(Y), k)
         if not fitted:
@@ -46,9 +47,9 @@ class Donors:
 
     def vote(self, Y: np.ndarray, donors: np.ndarray) -> np.ndarray:
         """For each gap, the mean of the donors that agree with the row in the related columns."""
-        rows = np.nan_to_num(Y).astype(np.float32, order="C"), np.isnan(Y, order="C"), donors
+        rows = zeroed(Y).astype(np.float32, order="C"), np.isnan(Y, order="C"), donors
         shared = self.F, self.trust, self.related, self.relevance
-        parts = [[M[first : first + 1000] for M in rows] for first in range(0, len(Y), 1000)]
+        parts = zip(*(np.array_split(M, 1 + len(Y) // 1000) for M in rows), strict=True)
         return np.vstack(list(each(lambda part: _vote(*part, *shared), parts)))
 
 

@@ -6,7 +6,7 @@ baselines differ, and invents clusters when batches lack different columns.
 
 import numpy as np
 
-from .units import quantile, typical
+from .units import quantile, typical, zeroed
 
 DWARFS = 20
 
@@ -30,7 +30,7 @@ class Means:
 
     def _plain(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
         observed, medians = ~np.isnan(X), np.nan_to_num(quantile(X, 0.5))
-        deviations = np.where(observed, X - medians, 0).clip(-self.limit, self.limit)
+        deviations = zeroed(X - medians).clip(-self.limit, self.limit)
         counts = observed.sum(axis=0)
         shifts = deviations.sum(axis=0) / np.maximum(counts, 1)
         return medians + shifts, counts, np.vdot(deviations, deviations) - counts @ shifts**2

@@ -14,7 +14,7 @@ from scipy.linalg import eigh
 from ..runtime import check_stop, each
 from .offsets import Offsets
 from .order import sample
-from .units import typical
+from .units import typical, zeroed
 
 RANK, STEPS = 16, 6
 MOST_ROWS = 4000  # are enough to learn the other axis's factors
@@ -42,7 +42,7 @@ class Observed(NamedTuple):
 
     @classmethod
     def of(cls, Y: np.ndarray) -> "Observed":
-        return cls(np.nan_to_num(Y), 1.0 - np.isnan(Y))
+        return cls(zeroed(Y), 1.0 - np.isnan(Y))
 
 
 class Start:
@@ -97,19 +97,19 @@ class Start:
         def solve(rows: np.ndarray) -> np.ndarray:
             return job(*_equations(Observed.of(rows), self.noise, self.columns, prior))
 
-        return np.vstack(list(each(solve, np.array_split(Y / self.sizes, 1 + len(Y) // 2000))))
+        return np.vstack(list(each(solve, np.array_split(Y / self.sizes, 1 + len(Y) // 1000))))
 
 
 def _factorize(Y: np.ndarray) -> tuple[Factors, Factors, np.ndarray]:
     """The factors of the rows and columns of a tall Y, and each column's noise variance."""
     p, r = Y.shape[1], min(RANK, Y.shape[1])
-    rows = zeroed, mask = Observed.of(Y)
+    rows = Z, mask = Observed.of(Y)
     columns, counts, totals = (
-        Observed(zeroed.T, mask.T),
+        Observed(Z.T, mask.T),
         mask.sum(axis=0),
-        np.square(zeroed).sum(axis=0),
+        np.square(Z).sum(axis=0),
     )
-    values, vectors = eigh(zeroed.T @ zeroed, subset_by_index=(p - r, p - 1), check_finite=False)
+    values, vectors = eigh(Z.T @ Z, subset_by_index=(p - r, p - 1), check_finite=False)
     variances = np.abs(values) * p / max(counts.sum(), 1) + 1e-9
     b = vectors * np.sqrt(variances)
     B, noise = Factors(b, b[:, :, None] * b[:, None]), np.full(p, 0.1)
@@ -145,7 +145,8 @@ def _equations(data: Observed, noise: Any, B: Factors, prior: tuple, own: Any = 
 def _solved(precision: np.ndarray, pull: np.ndarray) -> Factors:
     covariance = np.linalg.inv(precision)
     mean = np.einsum("iab,ib->ia", covariance, pull)
-    return Factors(mean, covariance + mean[:, :, None] * mean[:, None])
+    covariance += mean[:, :, None] * mean[:, None]
+    return Factors(mean, covariance)
 
 
 def _sizes(Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -153,7 +154,7 @@ def _sizes(Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
     Scaling a row keeps the rank, and stops an outlier from taking over a least-squares fit.
     """
-    squares, observed, sizes = np.nan_to_num(Y) ** 2, ~np.isnan(Y), []
+    squares, observed, sizes = zeroed(Y) ** 2, ~np.isnan(Y), []
     for axis in 1, 0:
         counts = np.maximum(observed.sum(axis, keepdims=True), 1)
         norms = np.sqrt(squares.sum(axis, keepdims=True) / counts)

@@ -40,7 +40,7 @@ def units_differ(X: np.ndarray) -> bool:
     counts = (~np.isnan(deviations)).sum(axis=0)
     if (told := counts >= 3).sum() < 2:
         return False
-    logs, chance = np.log(quantile(deviations, 0.8))[told], 1.2 / counts[told]
+    logs, chance = np.log(quantile(deviations, 0.8))[told], 2 / counts[told]
     apart = np.abs(logs - np.median(logs))
     scatter = np.maximum(chance, 2.2 * np.median(apart) ** 2)  # a variance, from the median
     apart -= np.sqrt(scatter * 2 * np.log(len(logs)))  # the farthest that scatter alone would reach
@@ -74,5 +74,11 @@ def quantile(X: np.ndarray, q: float) -> np.ndarray:
 
 def typical(values: np.ndarray) -> float:
     """The median size of the values that are neither 0 nor missing, or 1 if there is none."""
-    sizes = np.abs(values[np.abs(values) > 0])
-    return float(np.partition(sizes, sizes.size // 2)[sizes.size // 2]) if sizes.size else 1.0
+    sizes = np.sort(np.abs(values), axis=None)  # NaN goes last
+    first, end = sizes.searchsorted(0, "right"), sizes.searchsorted(np.nan)
+    return float(sizes[(first + end) // 2]) if first < end else 1.0
+
+
+def zeroed(X: np.ndarray) -> np.ndarray:
+    """X with 0 in its gaps."""
+    return np.fmax(X, 0) + np.fmin(X, 0)
