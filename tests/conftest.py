@@ -20,3 +20,11 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("downloaded") and not os.environ.get("COMANIFOLD_DATA"):
         pytest.skip("set COMANIFOLD_DATA to a folder that holds the downloaded data sets")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def live_widgets():
+    """`start.py test` asks for stills, but only for the sake of the notebooks' stored outputs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("COMANIFOLD_STILLS", raising=False)
+        yield
