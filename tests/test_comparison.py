@@ -336,7 +336,7 @@ def test_what_lesson_07_says_of_its_numbers():
     assert (own.idxmin() == "mean_fill_pca").all()
     assert own[0.3]["co-manifold"] == pytest.approx(own[0.3]["KNNImputer + DM"], abs=0.01)
     lead = lesson.scores["co-manifold"] - lesson.scores["KNNImputer + DM"]
-    assert f"leads by {lead.mean():.2f}," in lesson.prose and 1.2 < lead.mean() / lead.sem() < 1.8
+    assert f"leads by {lead.mean():.2f}," in lesson.prose and 2 < lead.mean() / lead.sem() < 2.6
 
     recall, clusters = lesson.means["recall"].T, lesson.means["ari"].T
     lead = recall["defaults"] - recall["UMAP for neighbors"]
