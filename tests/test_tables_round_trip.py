@@ -72,6 +72,10 @@ def test_bare_values(frame, write):
     assert_frame_equal(result, frame, check_exact=True)
 
 
+def test_a_thin_first_row_is_not_a_title_above_a_row_that_happens_to_rise():
+    assert read_table(b"0.5,,\n,,\n0,1,2\n,1.5,\n").stack().dropna().tolist() == [0.5, 0, 1, 2, 1.5]
+
+
 def settled(source, **truth):
     """Read, and answer a doubt with the truth, which must be among the choices."""
     try:

@@ -48,7 +48,9 @@ class Tree:
         """A label for each item: 0 for the largest cluster, 1 for the next, and −1 if empty."""
         empty = self.cells < 0
         labels = _branches(self.linkage, n_clusters + int(empty.any()))[: len(empty)]
-        return by_size(np.where(empty, -1, labels))
+        places = np.zeros(labels.max() + 1, int)  # so that equal sizes are numbered in leaf order
+        places[labels] = np.argsort(hierarchy.leaves_list(self.linkage))
+        return by_size(np.where(empty, -1, places[labels]))
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:

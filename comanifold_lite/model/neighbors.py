@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.graphs import components, distinct
+from ..core.graphs import block_sums, components, distinct
 from ..runtime import check_stop, each, kernel
 from .order import sample
 
@@ -13,12 +13,15 @@ CELL, OVERLAP = 400, 8  # rows in a cell, and the cells that list each row
 
 
 def neighbor_edges(X: np.ndarray, k: int) -> np.ndarray:
-    """Join each row to its k nearest, and then each separate part to its nearest, until all are."""
+    """Join each row to its k nearest, and then the central rows of any separate parts likewise."""
     n, k = len(X), min(k, len(X) - 1)
     edges = np.column_stack([np.arange(n).repeat(k), neighbors(X, k).ravel()])
-    _, firsts = np.unique(components(n, edges), return_index=True)
-    if len(firsts) > 1:
-        edges = np.vstack([edges, firsts[neighbor_edges(X[firsts], 1)]])
+    if (parts := components(n, edges)).max() > 0:
+        means = block_sums(np.ascontiguousarray(X), parts, np.arange(X.shape[1]))
+        away = X - (means / np.bincount(parts)[:, None])[parts]
+        central_first = np.argsort(np.vecdot(away, away), kind="stable")
+        centers = central_first[np.unique(parts[central_first], return_index=True)[1]]
+        edges = np.vstack([edges, centers[neighbor_edges(X[centers], 1)]])
     return distinct(edges, np.ones(len(edges)))[0]
 
 

@@ -88,6 +88,10 @@ class Layout:
         fits = (
             header is not False and len(rows[best]) >= self.width - 1 and fullness(rows[best]) > 0
         )
+        # Numbers do not head a table if that would turn the numbers above them into titles.
+        values = (row for row in rows[:best] if not is_title(row) and not any(map(is_word, row)))
+        if not any(map(is_word, rows[best])) and any(any(map(is_number, row)) for row in values):
+            fits = False
         if fits and self._is_header(rows[best], rows[best + 1 :]) is not False:
             return best
         return next((k for k, row in enumerate(rows) if not is_title(row)), 0)
