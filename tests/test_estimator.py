@@ -159,6 +159,6 @@ def test_a_fit_of_an_array_imports_no_heavy_package():
     code = """
 import sys, numpy as np, comanifold_lite as cl
 cl.CoManifold().fit(cl.hide(np.random.default_rng(0).normal(size=(20, 9)), 0.2))
-print(*{"pandas", "sklearn", "matplotlib", "bokeh"} & set(sys.modules))
+print(*{"pandas", "sklearn", "matplotlib", "scipy.cluster"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -7,7 +7,7 @@ is divided by the square of how often the walk passes from one to the other.
 """
 
 import numpy as np
-from scipy.cluster import hierarchy
+import scipy  # its `cluster` is slow to import, and loads on first use
 from scipy.sparse import csr_array
 
 from ..core.diffusion import diffusion_map
@@ -39,17 +39,19 @@ class Tree:
             points = walk.coordinates / (1.02 - walk.eigenvalues)
             points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
             means = np.bincount(cells, trend) / np.bincount(cells)
-            forks = turned(_rejoined(hierarchy.linkage(points, "ward"), between, points), means)
+            ward = scipy.cluster.hierarchy.linkage(points, "ward")
+            forks = turned(_rejoined(ward, between, points), means)
             self.natural = _natural_count(forks, between, 1 - walk.eigenvalues[: n // 3 + 1])
         self.cells = order.restore(cells)
         self.linkage = _with_members(forks, self.cells, order.restore(trend))
+        self.leaves = scipy.cluster.hierarchy.leaves_list(self.linkage).astype(int)
 
     def cut(self, n_clusters: int) -> np.ndarray:
         """A label for each item: 0 for the largest cluster, 1 for the next, and −1 if empty."""
         empty = self.cells < 0
         labels = _branches(self.linkage, n_clusters + int(empty.any()))[: len(empty)]
         places = np.zeros(labels.max() + 1, int)  # so that equal sizes are numbered in leaf order
-        places[labels] = np.argsort(hierarchy.leaves_list(self.linkage))
+        places[labels] = np.argsort(self.leaves)
         return by_size(np.where(empty, -1, places[labels]))
 
 

@@ -10,7 +10,6 @@ from inspect import signature
 from typing import Any, Self
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list
 
 from ..core.metric import filled
 from ..runtime import computing, stage
@@ -182,7 +181,7 @@ class CoManifold(Transformer):
 
     def _order(self, axis: int) -> np.ndarray:
         """The positions of the items in the order of the tree, which is the heatmap's."""
-        return leaves_list(self._charts[axis].tree.linkage).astype(int)
+        return self._charts[axis].tree.leaves.copy()
 
     def _clusters(self, axis: int, n_clusters: int | str | None = "auto") -> Any:
         """A label for each item: 0 for the largest cluster, 1 for the next, and so on.
