@@ -15,7 +15,7 @@ _HOMES = {
     "diffusion_map": "model.steps",
     "explore": "explorer",
     "export": "tables.results",
-    "hide": "model.inputs",
+    "hide": "model.prepare.inputs",
     "low_rank_fill": "model.steps",
     "neighbor_graph": "model.steps",
     "objective": "model.steps",

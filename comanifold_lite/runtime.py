@@ -1,15 +1,16 @@
 """How the mathematics runs: compiled kernels, threads, stopping, progress and warnings."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
-from functools import cache, cached_property
+from functools import cache
 from traceback import walk_stack
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import scipy.linalg  # noqa: F401 (loads SciPy's own BLAS, so that it can be limited)
@@ -17,7 +18,6 @@ from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
-T = TypeVar("T")
 
 _stops: ContextVar[tuple[threading.Event, ...]] = ContextVar("stops", default=())
 _bar: ContextVar[Any] = ContextVar("bar", default=None)
@@ -29,14 +29,6 @@ _limit: Any = None
 
 class ConvergenceWarning(UserWarning):
     """A solver stopped before it reached its tolerance."""
-
-
-class lazy(cached_property[T]):
-    """Python 3.11's `cached_property` has one lock for all instances, so threads would queue."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        super().__init__(compute)
-        self.lock = nullcontext()
 
 
 def kernel(function: Callable) -> Any:
@@ -57,8 +49,6 @@ def check_stop() -> None:
         raise KeyboardInterrupt
     if any(stop.is_set() for stop in _stops.get()):
         raise CancelledError
-    if (bar := _bar.get()) is not None:
-        bar.update()
 
 
 @contextmanager
@@ -85,11 +75,16 @@ def computing(stop: threading.Event | None = None) -> Iterator[None]:
 
 
 @contextmanager
-def stage(label: str, shown: bool) -> Iterator[None]:
-    """`computing`, with a count of its steps once it has taken two seconds."""
-    shown = shown and _bar.get() is None
-    with _Bar(desc=label, unit=" steps", delay=2, leave=False, disable=not shown) as bar:
-        outer = _bar.set(bar if shown else _bar.get())
+def progress(label: str, stages: int, shown: bool) -> Iterator[None]:
+    """`computing`, with a bar of the stages that `advance` has marked, once it takes two seconds.
+
+    Only the outermost call counts, and only a terminal or a notebook gets the bar.
+    """
+    watched = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+    hidden = not (shown and watched) or _bar.get() is not None
+    form = "{desc}: stage {n} of {total} |{bar}| {elapsed}"
+    with _Bar(None, label, stages, False, bar_format=form, delay=2, disable=hidden) as bar:
+        outer = _bar.set(bar)
         try:
             with computing():
                 yield
@@ -97,7 +92,14 @@ def stage(label: str, shown: bool) -> Iterator[None]:
             _bar.reset(outer)
 
 
-def each(job: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+def advance(label: str) -> None:
+    """Mark the beginning of the next stage of the innermost `progress`."""
+    if (bar := _bar.get()) is not None:
+        bar.set_description_str(label, refresh=False)
+        bar.update()
+
+
+def each[T](job: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
     """`map` on threads. If the caller fails or is interrupted, the jobs stop too."""
     items, leaving = list(items), threading.Event()
     if min(len(items), THREADS) < 2 or hasattr(_here, "worker"):

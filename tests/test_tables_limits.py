@@ -11,12 +11,12 @@ import pytest
 from openpyxl import Workbook
 
 from comanifold_lite import read_table
-from comanifold_lite.model.inputs import MAX_ITEMS
+from comanifold_lite.model.prepare.inputs import MAX_ITEMS
 
 CAPPED = """
 import resource, sys
 from comanifold_lite import read_table
-from comanifold_lite.model.inputs import MAX_ITEMS
+from comanifold_lite.model.prepare.inputs import MAX_ITEMS
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 300 * 2**20,) * 2)
 try:

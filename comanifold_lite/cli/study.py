@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..comparison import METHODS, available_methods, cases
     from ..comparison.protocol import full_study
-    from ..model.inputs import check_count
+    from ..model.prepare.inputs import check_count
 
     if args.masks is not None:
         check_count("--masks", args.masks)

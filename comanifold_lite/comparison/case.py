@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..model.inputs import as_matrix, hide
+from ..model.prepare.inputs import as_matrix, hide
 
 
 @dataclass(frozen=True, eq=False, repr=False)

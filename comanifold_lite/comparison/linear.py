@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import eigh
 from sklearn.metrics.pairwise import nan_euclidean_distances
 
-from ..model.inputs import as_matrix, check_count, check_observed
+from ..model.prepare.inputs import as_matrix, check_count, check_observed
 
 
 def centered(X: Any, n_components: int) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model.inputs import as_matrix, hide
+from ..model.prepare.inputs import as_matrix, hide
 
 PATTERNS = "random", "uneven rows", "two batches", "blocks", "largest values"
 

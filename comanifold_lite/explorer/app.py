@@ -21,9 +21,8 @@ from IPython import get_ipython
 from IPython.display import display
 
 from ..model.estimator import CoManifold, usual_components
-from ..model.inputs import hide
-from ..model.matching import positions
-from ..model.summary import AXES
+from ..model.prepare.inputs import AXES, hide
+from ..model.prepare.matching import positions
 from ..runtime import computing
 from ..tables import describe, read_table
 from ..widgets.worker import Worker, replace_earlier_run

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from .. import tables
-from ..model.inputs import as_matrix, check_size, is_a, labels_of
-from ..model.summary import AXES
+from ..model.prepare.inputs import AXES, as_matrix, check_size, is_a, labels_of
 from ..plots import matched
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..model.clusters import by_size
-from ..model.summary import AXES
+from ..model.maps.tree import by_size
+from ..model.prepare.inputs import AXES
 from ..plots import PALETTE, matched
 
 CLUSTER, FUSED, OBSERVED = "cluster", "fused at γ", "share observed"

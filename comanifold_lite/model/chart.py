@@ -3,16 +3,17 @@
 A long axis is measured against a sample of landmarks, which keeps memory linear in its length.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..core.diffusion import diffusion_map
-from ..runtime import each, lazy
+from ..runtime import each
 from . import layout
 from .bandwidth import Affinity
-from .clusters import MOST_CELLS, Tree
+from .maps.tree import MOST_CELLS, Tree
 from .measure import Measure
 from .neighbors import least, nearest, others
 from .order import sample
@@ -50,7 +51,7 @@ class Chart:
         coordinates = self.map.coordinates if m == n else self._placed(measure.average)
         self.coordinates = coordinates[self.order.twins]
 
-    @lazy
+    @cached_property
     def graph(self) -> tuple[np.ndarray, np.ndarray]:
         """Each item's nearest others, nearest first, and the distances to them."""
         n = self.measure.n
@@ -60,11 +61,11 @@ class Chart:
         found = others(least(self.D.__getitem__, n, k + 1), np.arange(n))
         return found, np.take_along_axis(self.D, found, axis=1)
 
-    @lazy
+    @cached_property
     def attraction(self) -> csr_array:
         return layout.attraction(*self.graph)
 
-    @lazy
+    @cached_property
     def layout(self) -> np.ndarray:
         """At another α it sets out from the default α's layout, so that points glide."""
         if self.settings[0] == ALPHA:
@@ -72,7 +73,7 @@ class Chart:
         usual = chart_of(self.table, self.axis, ALPHA, *self.settings[1:])
         return layout.from_layout(self.attraction, usual.layout)[self.order.twins]
 
-    @lazy
+    @cached_property
     def tree(self) -> Tree:
         cells = self.order.twins
         if len(cells) > MOST_CELLS:

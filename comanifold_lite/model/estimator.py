@@ -12,18 +12,18 @@ from typing import Any, Self
 import numpy as np
 
 from ..core.metric import filled
-from ..runtime import computing, stage
+from ..runtime import computing
+from ..runtime import progress as progressing
 from . import explain, summary
 from .bandwidth import BANDWIDTH, check_bandwidth
 from .chart import ALPHA, Chart, chart_of
-from .clusters import by_size
-from .inputs import as_matrix, check_count, check_observed, is_a, labeled, labels_of
-from .matching import groups, new_rows, positions
+from .maps.tree import by_size
 from .measure import comparisons
 from .order import restore
+from .prepare.inputs import AXES, as_matrix, check_count, check_observed, is_a, labeled, labels_of
+from .prepare.matching import groups, new_rows, positions
 from .scales import Sweep, all_distances, check_alpha
 from .smoothing import check_options
-from .summary import AXES
 from .table import Table
 from .transformer import Transformer
 from .units import Scaling
@@ -116,7 +116,7 @@ class CoManifold(Transformer):
         """
         check_options(self.n_neighbors, self.metric)
         model = copy.copy(self)
-        with computing(stop), stage("fitting", self.progress):
+        with computing(stop), progressing("fitting", 1, self.progress):
             model._prepare(X)
             model._embed()
             model._warn_of_empty_items()
@@ -416,7 +416,7 @@ class CoManifold(Transformer):
 
     def _working(self, label: str) -> Any:
         self._check_fitted()
-        return stage(label, self.progress)
+        return progressing(label, 1, self.progress)
 
     def _trusted(self, axis: int) -> np.ndarray:
         """X without its absurd cells, with this axis's items as rows."""

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from .inputs import hide
+from .prepare.inputs import hide
 from .units import Scaling
 
 REFITS, DROPPED = 10, 0.37  # for stability: each refit lacks this share of the observed entries

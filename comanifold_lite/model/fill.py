@@ -1,10 +1,11 @@
 """The guesses at the gaps, which `holdout` weighs, and their blend."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..runtime import each, lazy
+from ..runtime import each
 from .donors import Donors
 from .smoothing import Smoothing
 from .start import Start
@@ -35,7 +36,7 @@ class Guesses:
         self.by_row = standardize == "rows"  # then rows have the units, and so the ranges
         self.low = np.fmin.reduce(X)
 
-    @lazy
+    @cached_property
     def skewed(self) -> np.ndarray:
         """The columns of positive amounts with a long upper tail."""
         Z = Scaling.of(self.X, "columns").apply(self.X)
@@ -81,11 +82,11 @@ class Guesses:
         fits, scales = each(lambda job: job(), [by_fits, by_sweep])
         return [(fits | scales)[name] for name in names]
 
-    @lazy
+    @cached_property
     def _donors(self) -> Donors:
         return Donors(self.smoothing.start)
 
-    @lazy
+    @cached_property
     def _logs(self) -> tuple[Scaling, Start]:
         L = self._logged(self.X)
         scaling = Scaling.of(L, "columns")

@@ -1,6 +1,6 @@
 """The multiscale metric along one axis, between any of its items, by values or by pattern."""
 
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from ..core.blocks import expanded
 from ..core.graphs import edge_lengths, transposed
 from ..core.metric import distances, filled, multiscale_distances
-from ..runtime import lazy
 from .neighbors import nearest, neighbors
 from .order import sample
 from .smoothing import Smoothing
@@ -72,7 +71,7 @@ class Measure:
         Z = Z - Z.mean(axis=1, keepdims=True)
         return Z / np.maximum(np.linalg.norm(Z, axis=1, keepdims=True), 1e-12)
 
-    @lazy
+    @cached_property
     def average(self) -> np.ndarray:
         """The weighted mean of X̃ over the scales. Its distances are close to the metric's."""
         return reduce(np.add, (weight * self.items(at) for at, weight in self.weights.items()))

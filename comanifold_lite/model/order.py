@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .inputs import check_observed
+from .prepare.inputs import check_observed
 
 
 class Order(NamedTuple):

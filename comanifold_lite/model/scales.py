@@ -2,13 +2,14 @@
 
 import threading
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ..core.metric import filled
-from ..runtime import computing, lazy
+from ..runtime import computing
 from .measure import Measure
 from .order import Order, restore
 from .smoothing import Smoothing
@@ -65,16 +66,16 @@ class Sweep:
         self._smoothing, self._orders = smoothing, (rows, columns)
         self.metric = "slides" if smoothing.slides else "anchored"
 
-    @lazy
+    @cached_property
     @computing()
     def scales(self) -> dict[tuple[int, int], Scale]:
         return {place: self.at(*place) for place in self._smoothing.sweep.grid()}
 
-    @lazy
+    @cached_property
     def gamma_r(self) -> np.ndarray:
         return self.at(0, 0).gamma_r * 2.0 ** np.arange(max(l for l, _ in self.scales) + 1)
 
-    @lazy
+    @cached_property
     def gamma_c(self) -> np.ndarray:
         return self.at(0, 0).gamma_c * 2.0 ** np.arange(max(k for _, k in self.scales) + 1)
 

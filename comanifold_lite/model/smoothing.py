@@ -1,5 +1,6 @@
 """Hand the core its start, its graphs and its anchor, and choose the scales that it sums."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -7,9 +8,9 @@ import numpy as np
 from ..core.blocks import expanded, uncontracted
 from ..core.metric import filled, scale_weights
 from ..core.sweep import Place, Sweep
-from ..runtime import each, lazy
-from .inputs import check_count
+from ..runtime import each
 from .neighbors import neighbor_edges
+from .prepare.inputs import check_count
 from .start import Start
 
 ANCHOR = 0.1  # τ: a gap is tied to the start with this share of an observation's weight
@@ -40,11 +41,11 @@ class Smoothing:
         self.X, self.n_neighbors, self.slides = X, n_neighbors, metric == "slides"
         self.guess, self.complete = guess, not np.isnan(X).any()
 
-    @lazy
+    @cached_property
     def start(self) -> Start:
         return Start(self.X)
 
-    @lazy
+    @cached_property
     def first(self) -> np.ndarray:
         """X with the start in its gaps."""
         start = self.start
@@ -52,13 +53,13 @@ class Smoothing:
             self.X, start.offset + start.unit * start.fit if self.guess is None else self.guess
         )
 
-    @lazy
+    @cached_property
     def offset(self) -> np.ndarray:
         if self.slides:
             return np.nanmedian(self.X, keepdims=True)
         return self.start.offsets.for_sweep(self.first)
 
-    @lazy
+    @cached_property
     def sweep(self) -> Sweep:
         Y = ((self.first - self.offset) / self.start.unit).astype(np.float32, order="C")
         edges = each(lambda M: neighbor_edges(M.astype(float), self.n_neighbors), [Y, Y.T])

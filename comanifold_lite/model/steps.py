@@ -9,11 +9,12 @@ import numpy as np
 from ..core import blocks, convex, diffusion, mm
 from ..core.graphs import transposed
 from ..core.metric import distances, filled
-from ..runtime import computing, safe_interrupts, stage
+from ..runtime import computing, safe_interrupts
+from ..runtime import progress as progressing
 from .bandwidth import BANDWIDTH, Affinity, check_bandwidth, precision
-from .inputs import as_matrix, check_count
 from .neighbors import neighbor_edges
 from .order import arranged
+from .prepare.inputs import as_matrix, check_count
 from .scales import Sweep
 from .smoothing import Smoothing, check_options
 from .start import Start
@@ -185,7 +186,7 @@ def sweep(
     Y, rows, columns = arranged(X)
     guess = None if start is None else _like(X, start, "start")[np.ix_(rows.taken, columns.taken)]
     result = Sweep(Smoothing(Y, n_neighbors, metric, guess), rows, columns)
-    with computing(stop), stage("co-clustering", progress):
+    with computing(stop), progressing("co-clustering", 1, progress):
         result.weights()
     return result
 

@@ -7,9 +7,8 @@ import numpy as np
 
 from .chart import Chart
 from .order import sample
+from .prepare.inputs import AXES
 from .table import Table
-
-AXES = "row", "column"
 
 
 def lines(table: Table, charts: Sequence[Chart], labels: Any) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """A table made ready for the core, and all that is computed from it whatever α is."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..core.metric import filled
-from ..runtime import lazy
 from .fill import Guesses
-from .inputs import check_observed
 from .order import arranged, fingerprints
+from .prepare.inputs import check_observed
 from .scales import Sweep
 from .smoothing import Smoothing
 from .units import Scaling, absurd_cells, units_differ
@@ -41,7 +41,7 @@ class Table:
         self.sweep = Sweep(self.smoothing, *self.orders)
         self.charts: dict[Any, Any] = {}  # at the default α
 
-    @lazy
+    @cached_property
     def guesses(self) -> Guesses:
         """Columns in different units are always filled as standardized, whatever the maps use."""
         standardize = self.standardize or ("columns" if self.mixed else None)
@@ -49,13 +49,13 @@ class Table:
         smoothing = self.smoothing if shared else None
         return Guesses(self.X, standardize, self.smoothing.n_neighbors, smoothing)
 
-    @lazy
+    @cached_property
     def trial(self) -> Any:
         from .holdout import Trial  # SciPy's optimizers are slow to import
 
         return Trial(self.guesses)
 
-    @lazy
+    @cached_property
     def guess(self) -> np.ndarray:
         """X with its gaps filled."""
         if self.smoothing.complete:
@@ -87,7 +87,7 @@ class Table:
         scaling = Scaling.of(new[:, self.orders[1].taken], "rows") if by_row else self.scaling
         return np.nan_to_num(scaling.apply(self.guess_new(new)))
 
-    @lazy
+    @cached_property
     def _fingerprints(self) -> tuple[np.ndarray, np.ndarray]:
         keys = fingerprints(self.given[self.orders[0].taken])
         return keys, keys.argsort(kind="stable")

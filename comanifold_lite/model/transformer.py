@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from .inputs import is_a
+from .prepare.inputs import is_a
 
 
 class Transformer:

@@ -14,8 +14,8 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 from scipy.cluster import hierarchy
 
-from ..model.clusters import turned
-from ..model.inputs import as_matrix
+from ..model.maps.tree import turned
+from ..model.prepare.inputs import as_matrix
 from .colors import GAP_COLOR, PALETTE, color_scale, coloring, explain
 from .labels import matched, name_points, shorten
 

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from ..model.inputs import MAX_CELLS, MAX_ITEMS
+from ..model.prepare.inputs import MAX_CELLS, MAX_ITEMS
 from .cells import GAPS, as_text, is_number, is_word
 from .options import Choice
 

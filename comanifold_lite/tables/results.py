@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..runtime import check_stop, stage
+from ..runtime import check_stop, progress
 from .folder import check_folder, draft_in, publish
 from .options import listed
 from .summary import numeric_columns
@@ -53,7 +53,7 @@ def export(
         if not table.index.equals(X.index) or not table.columns[numeric].equals(X.columns):
             raise ValueError("table= must be the table whose numbers were fitted, in its order.")
         view = {"annotations": table.loc[:, ~numeric]} | view
-    with stage("writing the results", model.progress):
+    with progress("writing the results", 1, model.progress):
         plane_of(model, view.get("coordinates"))  # a fault in the view comes before the long work
         sides(model, **{key: view[key] for key in view if key != "coordinates"})
         filled, fills = _fills(model, X)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..model.inputs import check_size
+from ..model.prepare.inputs import check_size
 from .cells import is_gap, is_identifier, is_word
 from .columns import Columns
 from .layout import Layout

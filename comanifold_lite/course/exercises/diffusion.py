@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ...model.inputs import hide
+from ...model.prepare.inputs import hide
 from ..checks import Exercise
 from . import Cases, Random
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from ... import datasets
 from ...core.penalty import EPSILON, omega, omega_prime
-from ...model.inputs import hide
+from ...model.prepare.inputs import hide
 from ...model.steps import cocluster, low_rank_fill, neighbor_graph
 from ..controls import Control, log_slider, menu, missing_slider, slider
 from ..demo import Demo

@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 
 from ... import datasets, plots
 from ...model import steps
-from ...model.inputs import hide
+from ...model.prepare.inputs import hide
 from ..controls import ALPHA, groups, menu, missing_slider, slider
 from ..demo import Demo
 from ..live import LiveEmbedding, LiveHeatmap

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from ... import datasets
 from ...comparison import METHODS, cluster_score, neighbor_recall
-from ...model.inputs import hide
+from ...model.prepare.inputs import hide
 from ...runtime import check_stop
 from ..controls import menu, missing_slider
 from ..demo import Demo

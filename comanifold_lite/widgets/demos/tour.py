@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from ... import datasets, plots
 from ...model import steps
-from ...model.inputs import hide
+from ...model.prepare.inputs import hide
 from ..controls import ALPHA, groups, menu, missing_slider, number, slider
 from ..demo import Demo
 from ..live import LiveEmbedding, LiveHeatmap, square

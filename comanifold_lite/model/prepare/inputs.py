@@ -11,6 +11,7 @@ from scipy.sparse import issparse
 if TYPE_CHECKING:
     import pandas as pd
 
+AXES = "row", "column"
 MAX_ITEMS = 200_000
 MAX_CELLS = 10_000_000
 

@@ -10,9 +10,9 @@ import numpy as np
 import scipy  # its `cluster` is slow to import, and loads on first use
 from scipy.sparse import csr_array
 
-from ..core.diffusion import diffusion_map
-from ..core.graphs import components
-from .order import Order
+from ...core.diffusion import diffusion_map
+from ...core.graphs import components
+from ..order import Order
 
 MOST_CELLS = 600  # a longer axis is first gathered into cells of items that lie together
 VECTORS, PIECES = 12, 20

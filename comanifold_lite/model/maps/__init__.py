@@ -1,0 +1,1 @@
+"""A filled matrix in, for one axis: neighbors, diffusion map, layout and tree."""
