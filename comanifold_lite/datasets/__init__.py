@@ -11,10 +11,11 @@ description : str
 """
 
 from .downloaded import cuisines, lung500
-from .generated import checkerboard, helix, linkage
-from .shipped import factbook, lung100, senate, speeches
+from .generated import band, checkerboard, helix, linkage
+from .shipped import factbook, lung100, photograph, senate, speeches
 
 __all__ = [
+    "band",
     "checkerboard",
     "cuisines",
     "factbook",
@@ -22,6 +23,7 @@ __all__ = [
     "linkage",
     "lung100",
     "lung500",
+    "photograph",
     "senate",
     "speeches",
 ]

@@ -92,6 +92,29 @@ def checkerboard(
     )
 
 
+def band(
+    n_rows: int = 300, n_columns: int = 300, noise: float = 1.0, random_state: int | None = 0
+) -> Bunch:
+    """A narrow ridge plus noise: X[i, j] = 3 exp(−(t_i − u_j)² / 0.01) + noise.
+
+    Each row has a place t, and each column a place u, uniform on [0, 1] and in no order. Both axes
+    thus have close neighbors, yet the matrix is far from low rank. The ridge's height gives it a
+    standard deviation near 1. Rows are annotated with ``t``, columns with ``u``.
+    """
+    _check(noise, n_rows=n_rows, n_columns=n_columns)
+    rng = np.random.default_rng(random_state)
+    t, u = rng.random(n_rows), rng.random(n_columns)
+    X = 3 * np.exp(-((t[:, None] - u) ** 2) / 0.01)
+    return bunch(
+        pd.DataFrame(X + noise * rng.standard_normal(X.shape)),
+        "A narrow ridge, where a row's place is near a column's, plus Gaussian noise.",
+        rows={"t": t},
+        columns={"u": u},
+        row_coordinates=t[:, None],
+        column_coordinates=u[:, None],
+    )
+
+
 def _distances_to_plane(
     shape: str,
     y: np.ndarray,

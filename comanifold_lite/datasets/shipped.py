@@ -1,5 +1,6 @@
 """Real matrices that come with the package. ``data/README.md`` gives sources and terms."""
 
+import numpy as np
 import pandas as pd
 from sklearn.utils import Bunch
 
@@ -29,6 +30,23 @@ def lung100() -> Bunch:
     Columns are annotated with ``subtype``: Carcinoid, Colon, Normal or SmallCell.
     """
     return lung(pd.read_csv(DATA / "lung100.csv", index_col=0))
+
+
+def photograph() -> Bunch:
+    """A portrait of Grace Hopper, 300 × 256 pixels from 0 (black) to 1 (white), with no gaps.
+
+    It is matplotlib's sample photograph, at half its size. Rows and columns are in the picture's
+    order, and labeled "y0", "y1", … and "x0", "x1", …, from which a model reads no order.
+    """
+    from matplotlib.cbook import get_sample_data
+    from PIL import Image
+
+    with get_sample_data("grace_hopper.jpg") as file:
+        pixels = pd.DataFrame(np.asarray(Image.open(file).convert("L").reduce(2)) / 255)
+    return bunch(
+        pixels.add_prefix("y", axis=0).add_prefix("x", axis=1),
+        "The brightness of each pixel in a portrait of Grace Hopper (US Navy, public domain).",
+    )
 
 
 def speeches() -> Bunch:
