@@ -41,6 +41,7 @@ def save(
     state["picked"] = [np.flatnonzero(side.chosen).tolist() for side in both]
     for side in both:
         state |= {f"{side.name}_color": side.color, f"{side.name}_clusters": side.count}
+    state["row_level"], state["column_level"] = view.get("levels", (None, None))
     state |= {"facts": scene.facts(model)} | (settings or {})
     items = sum(len(side.labels) for side in both)  # each further α costs both maps again
     alphas = [-2, -1, -0.5, 0, 1] if items <= 600 else [-1.5, -0.5, 0.5] if items <= 5000 else []

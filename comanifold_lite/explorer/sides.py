@@ -65,16 +65,21 @@ def sides(
     column_annotations: Any = None,
     color: Any = None,
     names: Any = None,
+    selected: Any = ((), ()),
+    levels: Any = (None, None),
+    coordinates: Any = None,
 ) -> list[Side]:
     """Both sides. `color` and `names` apply wherever they fit, or are pairs for (rows, columns)."""
     both = [Side(model, 0, annotations, row_clusters)]
     both.append(Side(model, 1, column_annotations, column_clusters))
+    plane_of(model, coordinates)
     colors = color if isinstance(color, tuple | list) else (color, color)
     names = [] if names is None else [names] if isinstance(names, str) else list(names)
     wanted = names if names and not np.isscalar(names[0]) else [names, names]
-    for side, name, labels in zip(both, colors, wanted, strict=True):
+    for side, name, labels, places in zip(both, colors, wanted, selected, strict=True):
         side.color = name if name in (CLUSTER, *side.notes) else side.color
         side.chosen = pd.Index(side.texts).isin([str(label) for label in labels])
+        side.chosen[list(places)] = True
     if unknown := set(colors) - {None, both[0].color, both[1].color}:
         choices = [CLUSTER, *both[0].notes | both[1].notes]
         raise ValueError(f"There is no {unknown.pop()!r} to color by. There are {choices}.")
