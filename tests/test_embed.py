@@ -14,7 +14,7 @@ from sklearn.metrics import adjusted_rand_score
 import comanifold_lite as cl
 from comanifold_lite import cli
 from comanifold_lite.explorer import figure
-from comanifold_lite.tables import folder
+from comanifold_lite.exporting import folder
 
 BOARD = cl.datasets.checkerboard(24, 15)
 X = cl.hide(BOARD.data.round(3).add_prefix("c").add_prefix("Köln ", axis=0).rename_axis("id"), 0.2)
@@ -177,7 +177,7 @@ def test_an_overwrite_that_fails_at_any_move_leaves_the_old_files(tmp_path, monk
 
 WRITER = """
 import pathlib, sys
-from comanifold_lite.tables.folder import draft_in
+from comanifold_lite.exporting.folder import draft_in
 with draft_in(pathlib.Path(sys.argv[1])) as draft:
     print(draft, flush=True)
     sys.stdin.read()

@@ -51,8 +51,9 @@ def _clusters(text: str) -> int | str | None:
 
 def run(args: argparse.Namespace) -> None:
     from .. import tables
+    from ..exporting import export, folder
     from ..model.estimator import CoManifold, usual_components
-    from ..tables import folder, options, results
+    from ..tables import options
 
     paths, source = folder.check_folder(args.out, args.overwrite, args.format), Path(args.file)
     if source.expanduser().resolve() in [path.resolve() for path in paths]:
@@ -78,6 +79,6 @@ def run(args: argparse.Namespace) -> None:
         warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
         model.fit(X)
         print("Embedded both axes. Filling the gaps and writing the results.", flush=True)
-        results.export(model, args.out, table=table, annotations=notes, formats=args.format, **view)
+        export(model, args.out, table=table, annotations=notes, formats=args.format, **view)
     print(*(line for line in model.summary().splitlines() if "hold_out()" not in line), sep="\n")
     print(f"Wrote {', '.join(path.name for path in paths)} to {paths[0].parent}.")
