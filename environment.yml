@@ -6,29 +6,31 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
-  - anywidget>=0.9
-  - charset-normalizer>=3.3
-  - cloudpickle>=3.0
-  - ipykernel>=6.29,!=7.0.*
-  - ipython>=8.24
-  - ipywidgets>=8.1
-  - joblib>=1.4
-  - jupyterlab>=4.2
-  - matplotlib-base>=3.9
-  - nbformat>=5.10
-  - numba>=0.61
-  - numpy>=2.0
-  - openpyxl>=3.1
-  - pandas>=2.2
-  - pillow>=10.3
-  - pooch>=1.8
-  - python-calamine>=0.12
-  - scikit-learn>=1.6
-  - scipy>=1.13
-  - threadpoolctl>=3.5
-  - tqdm>=4.66
-  - traitlets>=5.14
+  - python>=3.14
+  - anywidget>=0.11
+  - charset-normalizer>=3.5.2
+  - cloudpickle>=3.1.2
+  - ipykernel>=7.4
+  - ipython>=9.17.1
+  - ipywidgets>=8.1.9
+  - joblib>=1.6
+  - jupyterlab>=4.6.4
+  - lazy-loader>=0.6
+  - matplotlib-base>=3.11.2
+  - narwhals>=2.27.1
+  - nbformat>=5.11.1
+  - numba>=0.68
+  - numpy>=2.5.5
+  - openpyxl>=3.1.5
+  - pandas>=3.0.6
+  - pillow>=12.3
+  - pooch>=1.9
+  - scikit-learn>=1.9.1
+  - scipy>=1.18.1
+  - threadpoolctl>=3.7
+  - tqdm>=4.70.1
+  - traitlets>=5.16.1
   - pip
   - pip:
+      - python-calamine>=0.12 # conda-forge has no build of it for Python 3.14
       - --editable .

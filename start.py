@@ -20,7 +20,7 @@ from hashlib import sha256
 from pathlib import Path
 
 # Old Pythons must get as far as this check. Python 2 stops on the next line, and shows it.
-OLDEST: tuple = (3, 11)  # comanifold-lite needs Python 3.11 or newer: try python3 start.py
+OLDEST: tuple = (3, 14)  # comanifold-lite needs Python 3.14 or newer: try python3 start.py
 if sys.version_info < OLDEST:
     sys.exit(
         f"comanifold-lite needs Python {OLDEST[0]}.{OLDEST[1]} or newer, and this is "
@@ -47,7 +47,7 @@ X = cl.datasets.checkerboard(24, 18).data
 gappy = cl.hide(X, 0.3)
 model = cl.CoManifold(progress=False).fit(gappy)
 model.filled_, model.row_layout_, model.row_labels_, model.column_layout_, model.column_labels_
-model.row_distances_, model.transform(cl.hide(X, 0.3, 1), layout=True)
+model.row_distances_, model.summary(), model.transform(cl.hide(X, 0.3, 1), layout=True)
 cl.sweep(gappy, metric="slides").row_distances()
 for majorizer in ("quadratic", "linear"):
     cl.cocluster(gappy, 1.0, 1.0, majorizer=majorizer)
@@ -84,7 +84,8 @@ def main(argv: list[str]) -> int:
 
 def set_up(target: str) -> None:
     """Bring the environment up to date. A step leaves its stamp only once it has finished."""
-    if not succeeds("import sys; sys.exit(sys.prefix == sys.base_prefix)"):
+    unusable = f"sys.prefix == sys.base_prefix or sys.version_info < {sys.version_info[:2]}"
+    if not succeeds(f"import sys; sys.exit({unusable})"):  # absent, broken, or an older Python's
         say(f"Making a Python environment in {VENV}")
         venv.create(VENV, clear=True, symlinks=not WINDOWS)
 
@@ -95,8 +96,9 @@ def set_up(target: str) -> None:
         installed.touch()
         stamp("installed.", [project]).touch()  # any target includes the plain one
 
-    kernels = [*ROOT.glob("comanifold_lite/core/*.py"), *ROOT.glob("comanifold_lite/model/*.py")]
-    compiled = stamp("compiled", [project, *sorted(kernels)])
+    package = ROOT / "comanifold_lite"
+    kernels = sorted([*package.glob("core/**/*.py"), *package.glob("model/**/*.py")])
+    compiled = stamp("compiled", [project, *kernels])
     if not compiled.exists():
         say("Compiling the solvers. This happens once.")
         run(["-c", WARM_UP], f"The solvers did not compile. Delete {VENV} and try again.")
@@ -120,7 +122,7 @@ def install(target: str) -> None:
         )
     run(
         ["-m", "pip", "install", "--disable-pip-version-check", "--editable", target],
-        "The installation failed (see above). Check the connection and try again.",
+        "The installation failed, and pip gives its reason above. Once that is mended, try again.",
     )
 
 

@@ -5,9 +5,9 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from functools import cache
+from functools import cache, partial
 from traceback import walk_stack
 from types import FrameType
 from typing import Any
@@ -18,6 +18,7 @@ from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+AHEAD = 4 * THREADS  # results that may wait in memory: enough that a slow job idles no thread
 
 _stops: ContextVar[tuple[threading.Event, ...]] = ContextVar("stops", default=())
 _bar: ContextVar[Any] = ContextVar("bar", default=None)
@@ -37,10 +38,11 @@ def kernel(function: Callable) -> Any:
     fastmath assumes that no NaN reaches a kernel. numba's cache does not notice a change in a
     callee from another file, so a kernel calls only kernels of its own file.
     """
-    compiled = numba.njit(nogil=True, fastmath=True, error_model="numpy")(function)
-    with suppress(RuntimeError):
-        compiled.enable_caching()
-    return compiled
+    jit = partial(numba.njit, nogil=True, fastmath=True, error_model="numpy")
+    try:
+        return jit(cache=True)(function)
+    except RuntimeError:
+        return jit()(function)
 
 
 def check_stop() -> None:
@@ -56,7 +58,8 @@ def computing(stop: threading.Event | None = None) -> Iterator[None]:
     """Make Ctrl-C safe, and keep BLAS to one thread, so that it does not compete with ours.
 
     Once `stop` is set, from another thread, the work raises `concurrent.futures.CancelledError`.
-    BLAS's limit is global, so among overlapping calls the first sets it and the last lifts it.
+    Some builds of BLAS have one limit for the process, which the first of overlapping calls sets
+    and the last lifts. Others, such as OpenMP's, have one for each thread, which each call sets.
     """
     global _callers, _limit
     outer = _stops.set(_stops.get() + ((stop,) if stop else ()))
@@ -64,7 +67,7 @@ def computing(stop: threading.Event | None = None) -> Iterator[None]:
         with _lock:
             _callers += 1
             _limit = _limit or _aside(lambda: _blas().limit(limits=1))
-        with safe_interrupts():
+        with _blas().limit(limits=1), safe_interrupts():
             yield
     finally:
         _stops.reset(outer)
@@ -105,11 +108,10 @@ def each[T](job: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
     if min(len(items), THREADS) < 2 or hasattr(_here, "worker"):
         yield from map(job, items)
         return
-    context = copy_context()
-    context.run(_stops.set, (*_stops.get(), leaving))
+    context, limited = copy_context(), computing(leaving)(job)
     pool = ThreadPoolExecutor(THREADS, initializer=setattr, initargs=(_here, "worker", True))
     try:
-        yield from pool.map(lambda item: context.copy().run(job, item), items)
+        yield from pool.map(lambda item: context.copy().run(limited, item), items, buffersize=AHEAD)
     finally:
         leaving.set()
         pool.shutdown(cancel_futures=True)

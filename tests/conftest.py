@@ -1,12 +1,15 @@
 """Settings that all tests share."""
 
 import os
+import sys
 
 import matplotlib
 import pytest
 from hypothesis import settings
 
 matplotlib.use("Agg")
+
+UNBUILT = {"anndata": "h5py", "cvxpy": "osqp"}  # and what each lacks on Python 3.15
 
 # No deadline: the first example pays for compiling the kernels.
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -20,6 +23,16 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("downloaded") and not os.environ.get("COMANIFOLD_DATA"):
         pytest.skip("set COMANIFOLD_DATA to a folder that holds the downloaded data sets")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(call):
+    """Say why `pytest.importorskip` found one of `UNBUILT` absent."""
+    if call.excinfo and call.excinfo.type is pytest.skip.Exception and sys.version_info >= (3, 15):
+        for name, lacking in UNBUILT.items():
+            if call.excinfo.value.msg.startswith(f"could not import {name!r}"):
+                call.excinfo.value.msg = f"{name} needs {lacking}, which has no build for 3.15 yet"
+    return (yield)
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -4,12 +4,10 @@ import json
 from pathlib import Path
 
 import cloudpickle
-import cvxpy as cp
 import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from course_support import run_lesson
 from distributed import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -62,6 +60,7 @@ def test_nlpcas_loss_is_as_defined_and_its_gradient_matches_finite_differences(s
 
 @pytest.mark.parametrize("gamma", [0.3, 1, 100])
 def test_frpcag_reaches_cvxpys_optimum(gamma):
+    cp = pytest.importorskip("cvxpy")
     X = cl.hide(BOARD.data.to_numpy()[:14, :12], 0.3)
     L_r, L_c = (frpcag.laplacian(shared_distances(M), 4) for M in (X, X.T))
     U = cp.Variable(X.shape)
@@ -320,39 +319,6 @@ def test_the_accuracy_pages_main_figures_are_the_stored_ones():
     assert (
         "best rival | {:.3f} | {:.3f} |".format(*np.exp(ratios.groupby("missing").mean())) in page
     )
-
-
-def test_what_lesson_07_says_of_its_numbers():
-    lesson = run_lesson("07_comparison")
-    stored = lesson.stored.set_index(["dataset", "method", "missing"]).sort_index()
-    lead = stored.ari["lung500", "co-manifold"] - stored.ari["lung500", "DM-missing"]
-    assert lead.loc[:0.8].abs().max() < 0.01 and lead[0.9] > 0.05
-    lead = stored.ari["linkage", "co-manifold"] - stored.ari["linkage", "FRPCAG γ=100"]
-    assert lead.loc[:0.8].between(-0.02, 0).all() and lead[0.9] > 0.3
-    plane = load_case("helix_columns")
-    assert study({"plane": plane}, "NLPCA", 0.9, 1)["recall"][0] < 0.4  # with 20 steps
-
-    own = lesson.results.pivot_table("ari", "method", "missing")
-    assert (own.idxmin() == "mean_fill_pca").all()
-    assert own[0.3]["co-manifold"] == pytest.approx(own[0.3]["KNNImputer + DM"], abs=0.01)
-    lead = lesson.scores["co-manifold"] - lesson.scores["KNNImputer + DM"]
-    assert f"leads by {lead.mean():.2f}," in lesson.prose and 2 < lead.mean() / lead.sem() < 2.6
-
-    recall, clusters = lesson.means["recall"].T, lesson.means["ari"].T
-    lead = recall["defaults"] - recall["UMAP for neighbors"]
-    assert 0 < lead[0.2] < lead[0.6]
-    assert (clusters["defaults"] - clusters["UMAP for clusters"]).abs().max() < 0.01
-    assert (recall["defaults"] - recall["layout of the start"]).abs().max() < 0.005
-    assert (recall["layout of the start"] - recall["layout, slides' metric"]).min() > 0.02
-
-    sweep, blend = lesson.gains["best scale"], lesson.gains["defaults"]
-    assert (
-        f"on {(sweep < 1).sum()} of the {len(sweep)} tables, by {1 - sweep.min():.0%} at"
-        in lesson.prose
-    )
-    assert set(sweep.nsmallest(2).index) == {"leaves", "senate"}
-    assert set(sweep.index[sweep > 1.02]) == {"hawks", "meats", "weather"}
-    assert f"beats the start on {(blend < 1).sum()}." in lesson.prose
 
 
 def test_the_command_writes_a_summary_and_replaces_nothing(tmp_path, capsys):

@@ -47,10 +47,20 @@ def test_a_docstrings_examples(module):
 
 def test_the_reference_names_every_public_function():
     text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    assert [name for name in cl._HOMES if name not in text] == []
+    assert [name for name in cl.__all__ if name not in text and callable(getattr(cl, name))] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def anchors(page):
+    """Those that GitHub makes from the headings, and those written out."""
+    text = page.read_text("utf-8")
+    headings = re.findall(r"^#+ (.+)", text, re.MULTILINE)
+    made = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+    return made + re.findall(r'<a (?:id|name)="(.+?)"', text)

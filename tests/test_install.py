@@ -1,10 +1,12 @@
 """The kit outside its checkout, and the two descriptions of its environment."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 import tomllib
+import venv
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,7 @@ from comanifold_lite import cli
 from comanifold_lite.datasets import resources
 
 assert cl.__file__.startswith(sys.argv[1]), cl.__file__
+assert (resources.DATA.parent / "py.typed").exists()
 assert cl.datasets.speeches().data.shape == (43, 100) and len(cl.comparison.stored_results())
 assert cli.main(["lessons", "lessons"]) == 0
 assert cli.main(["embed", str(resources.DATA / "senate.csv"), "--out", "results"]) == 0
@@ -34,6 +37,7 @@ def run(*command, **options):
 def test_environment_yml_agrees_with_pyproject():
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())
     names = {item.replace("-base", "") for item in conda["dependencies"] if isinstance(item, str)}
+    names |= set(conda["dependencies"][-1]["pip"]) - {"--editable ."}
     assert names == {*PROJECT["dependencies"], "pip", f"python{PROJECT['requires-python']}"}
     assert conda["channels"] == ["conda-forge", "nodefaults"]
 
@@ -77,3 +81,54 @@ def test_a_read_only_install_works_outside_the_checkout(source, tmp_path):
 def test_start_py_uses_only_the_standard_library_and_names_its_commands():
     done = subprocess.run([sys.executable, "-S", ROOT / "start.py", "tset"], capture_output=True)
     assert done.returncode == 1 and b"test, embed, lessons, study" in done.stderr
+
+
+def test_every_file_asks_for_the_pinned_python():
+    pinned = (ROOT / ".python-version").read_text().strip()
+    assert PROJECT["requires-python"] == f">={pinned}"
+    assert runpy.run_path(ROOT / "start.py")["OLDEST"] == tuple(map(int, pinned.split(".")))
+
+
+@pytest.fixture
+def set_up(tmp_path):
+    """start.py's set-up in a small checkout. It returns the commands that it would have run."""
+    for file in "start.py", "pyproject.toml":
+        shutil.copy(ROOT / file, tmp_path)
+    function = runpy.run_path(tmp_path / "start.py")["set_up"]
+
+    def call():
+        commands = []
+        function.__globals__["run"] = lambda arguments, failure: commands.append(arguments)
+        function(".")
+        return [command[1] if command[0] == "-m" else "compile" for command in commands]
+
+    return call
+
+
+@pytest.mark.parametrize("newer", [-1, 0, 1])
+def test_only_an_older_pythons_environment_is_rebuilt(newer, set_up, tmp_path, monkeypatch):
+    venv.create(tmp_path / ".venv", symlinks=os.name != "nt")
+    set_up()
+    (tmp_path / "my-lessons").mkdir()
+    (tmp_path / "my-lessons/00_tour.ipynb").write_text("my answers")
+    monkeypatch.setattr(sys, "version_info", (3, sys.version_info.minor + newer, 0))
+    assert set_up() == (["ensurepip", "pip", "compile"] if newer > 0 else [])
+    assert (tmp_path / "my-lessons/00_tour.ipynb").read_text() == "my answers"
+
+
+def test_a_change_deep_in_the_model_is_compiled_again(set_up, tmp_path):
+    kernel = tmp_path / "comanifold_lite/model/maps/tree.py"
+    kernel.parent.mkdir(parents=True)
+    kernel.write_text("old")
+    set_up()
+    kernel.write_text("new")
+    assert [set_up(), set_up()] == [["compile"], []]
+
+
+def test_a_type_checker_sees_the_lazy_names(tmp_path):
+    pytest.importorskip("mypy")
+    code = "import comanifold_lite as cl\nreveal_type(cl.CoManifold())\nreveal_type(cl.hide)"
+    options = "--config-file=", "--follow-imports=silent", "--no-site-packages"
+    command = [sys.executable, "-m", "mypy", *options, f"--cache-dir={tmp_path}", "-c", code]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert 'estimator.CoManifold"' in said and '"def (X' in said, said
