@@ -19,13 +19,13 @@ dependencies:
   - matplotlib-base>=3.11.2
   - narwhals>=2.27.1
   - nbformat>=5.11.1
-  - numba>=0.68
-  - numpy>=2.5.5
+  - numba>=0.66
+  - numpy>=2.4.6
   - openpyxl>=3.1.5
   - pandas>=3.0.6
   - pillow>=12.3
   - pooch>=1.9
-  - scikit-learn>=1.9.1
+  - scikit-learn>=1.9
   - scipy>=1.18.1
   - threadpoolctl>=3.7
   - tqdm>=4.70.1

@@ -7,6 +7,7 @@ from . import widgets as widgets
 from .core.penalty import omega as omega
 from .core.penalty import omega_prime as omega_prime
 from .explorer import explore as explore
+from .exporting import export as export
 from .model.estimator import CoManifold as CoManifold
 from .model.prepare.inputs import hide as hide
 from .model.steps import affinity as affinity
@@ -18,4 +19,3 @@ from .model.steps import neighbor_graph as neighbor_graph
 from .model.steps import objective as objective
 from .model.steps import sweep as sweep
 from .tables import read_table as read_table
-from .tables.results import export as export
