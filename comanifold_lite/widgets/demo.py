@@ -2,6 +2,7 @@
 
 import os
 import threading
+from concurrent.futures import CancelledError
 from copy import deepcopy
 from functools import partial
 from typing import Any, ClassVar, Self
@@ -12,6 +13,7 @@ from .picture import DRAWING, Picture
 from .steps import Steps
 from .worker import Worker, replace_earlier_run
 
+KEPT = 20  # slow results: enough for every place of a slider
 
 class Demo:
     """Controls above a picture that follows them.
@@ -21,7 +23,7 @@ class Demo:
     it runs again only when one of them has changed.
 
     - A step, `def fit(self, data, missing)`, returns a value. One marked `@slow` runs on the
-      worker. The step or string `caption` is the text under the picture.
+      worker, and its latest results are kept. The step or string `caption` is the text below.
     - A panel, `def curve(self, ax, fit)`, draws on blank axes. It may return a function such as
       `update(gamma)`, which changes artists and returns them, or adds new ones that last until its
       next call. Only those and the title are then redrawn, which is many times faster.
@@ -46,17 +48,20 @@ class Demo:
                 control.value = control.telling
         self._assign(settings)
         self.error: Exception | None = None
-        self._slow_error: Exception | None = None
         self._busy, self._closed, self._caption, self._sent = False, False, "", dict[str, bytes]()
         self._worker, self._steps = Worker(), Steps(self, self._asked())
         self._slow = [name for name in dir(self) if hasattr(getattr(self, name), "slow")]
         self._behind_slow = set().union(*map(self._steps.upstream, self._slow))
+        self._kept: dict[tuple, tuple[Steps, Exception | None]] = {}
+        self._ready: tuple[Steps, Exception | None] = self._steps, None
+        self._sought: tuple | None = None
         self.picture = Picture(self.layout, self.three_d, self.height)
-        controls = [control.describe() for _, control in self.inputs]
+        controls = [c.describe() | {"slow": name in self._behind_slow} for name, c in self.inputs]
         self.canvas = Canvas(plan=self.picture.describe(self) | {"controls": controls})
         self.canvas.on_msg(lambda _, request, buffers: self.receive(request))
         replace_earlier_run(self)
-        self._compute(self._asked(), threading.Event())
+        self._solve(self._asked())
+        self._changed()
 
     def __getitem__(self, name: str) -> Any:
         with DRAWING:
@@ -66,7 +71,7 @@ class Demo:
         """Change settings, as the controls would."""
         with DRAWING:
             self._assign(settings)
-            self._changed(*settings)
+            self._changed()
         return self
 
     def wait(self, timeout: float | None = None) -> Self:
@@ -81,6 +86,8 @@ class Demo:
         with DRAWING:
             self._closed = True
             self._worker.cancel()
+            self._kept.clear()
+            self._ready[0].results.clear()
             self._steps.results.clear()
             self.picture.panels.clear()
             self.canvas.close()
@@ -109,19 +116,18 @@ class Demo:
             self._changed()
         elif "foresee" in request:  # the next _draw puts the panels back
             name, control = self.inputs[request["foresee"]]
-            present, results = self._steps.settings, self._slow_results()
-            self._draw(**{name: control.values[request["index"]]})
+            self._solve(settings := self._asked() | {name: control.values[request["index"]]})
+            self._draw(settings)
             self._send(**request)
-            self._steps.settings, self.error = present, self._slow_error
-            self._steps.results |= results
+            self._adopt(self._asked())
         elif "control" in request:
-            (name, control), typed = self.inputs[request["control"]], request.get("typed")
+            control, typed = self.inputs[request["control"]][1], request.get("typed")
             if control.kind == "button":
                 return getattr(self, control.value)()
             control.value = (
                 control.values[request["index"]] if typed is None else control.read(typed)
             )
-            self._changed(name)
+            self._changed()
         else:
             self._draw()
             tip = None if self.error else self.picture.gesture(self, **request)
@@ -148,23 +154,19 @@ class Demo:
             for name, part in self._controls.items()
         }
 
-    def _changed(self, *names: str) -> None:
-        if self._closed:
-            return
-        if self._behind_slow.intersection(names):
-            self._worker.submit(partial(self._compute, self._asked()))
-            self._busy = True
-        self._draw()
-        self._send()
-
-    def _slow_results(self) -> dict[str, Any]:
+    def _changed(self) -> None:
         with DRAWING:
-            return {k: v for k, v in self._steps.results.items() if k in self._behind_slow}
+            if not self._closed:
+                self._draw()
+                self._send()
 
-    def _compute(self, settings: dict[str, Any], stop: threading.Event) -> None:
-        """Run the slow steps aside, then put them and their settings in force together."""
-        aside, failure = Steps(self, settings), None
-        aside.results = self._slow_results()
+    def _key(self, settings: dict[str, Any]) -> tuple:
+        return tuple(item for item in settings.items() if item[0] in self._behind_slow)
+
+    def _solve(self, settings: dict[str, Any], stop: threading.Event | None = None) -> None:
+        """Run the slow steps aside, and keep their results or their error."""
+        aside, failure = self._kept.get(key := self._key(settings)) or (Steps(self, settings), None)
+        aside.results = self._ready[0].results | aside.results
         try:
             with computing(stop):
                 for name in self._slow:
@@ -172,17 +174,28 @@ class Demo:
         except Exception as error:
             failure = error
         with DRAWING:
-            if not (self._closed or (failure and stop.is_set())):
-                self._steps.settings = settings
-                self._steps.results |= aside.results
-                self._slow_error, self._busy = failure, self._worker.pending
-                self._changed()
+            if not (self._closed or isinstance(failure, CancelledError)):
+                self._kept = dict([*self._kept.items(), (key, (aside, failure))][-KEPT:])
+        if stop:
+            self._changed()
 
-    def _draw(self, **instead: Any) -> None:
-        """Draw the panels whose inputs changed. Settings behind a slow step wait for the worker."""
-        quick = {k: v for k, v in self._asked().items() if k not in self._behind_slow}
-        self._steps.settings = self._steps.settings | quick | instead
-        self.error = self._slow_error
+    def _adopt(self, settings: dict[str, Any]) -> None:
+        """Put settings in force. Those behind a slow step wait for the worker, if it is needed."""
+        key = self._key(settings)
+        self._busy = key not in self._kept
+        if not self._busy:
+            self._ready, self._sought = self._kept[key], None
+            self._worker.cancel()
+        elif key != self._sought:
+            self._sought = key
+            self._worker.submit(partial(self._solve, settings))
+        aside, self.error = self._ready
+        self._steps.settings = settings | dict(self._key(aside.settings))
+        self._steps.results |= aside.results
+
+    def _draw(self, settings: dict[str, Any] | None = None) -> None:
+        """Draw the panels whose inputs changed."""
+        self._adopt(settings or self._asked())
         try:
             if self.error is None:
                 with computing():

@@ -29,6 +29,7 @@ class Steps:
     def __init__(self, owner: object, settings: dict[str, Any]) -> None:
         self.owner, self.settings = owner, settings
         self.results: dict[str, tuple[list[Any], Any]] = {}
+        self._needs: dict[str, list[str]] = {}
 
     def __getitem__(self, name: str) -> Any:
         if name in self.settings:
@@ -38,7 +39,9 @@ class Steps:
 
     def run(self, key: str, function: Callable[..., Any], call: Any = None) -> Any:
         """Call `function`, or `call` with its arguments, unless they are as they were last time."""
-        arguments = [self[name] for name in needs(function)]
+        if call or key not in self._needs:  # a method's parameters never change
+            self._needs[key] = needs(function)
+        arguments = [self[name] for name in self._needs[key]]
         if key not in self.results or not all(map(_same, arguments, self.results[key][0])):
             self.results.pop(key, None)
             self.results[key] = arguments, call(arguments) if call else function(*arguments)
