@@ -1,5 +1,7 @@
 """Real matrices that come with the package. ``data/README.md`` gives sources and terms."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from sklearn.utils import Bunch
@@ -38,11 +40,11 @@ def photograph() -> Bunch:
     It is matplotlib's sample photograph, at half its size. Rows and columns are in the picture's
     order, and labeled "y0", "y1", … and "x0", "x1", …, from which a model reads no order.
     """
-    from matplotlib.cbook import get_sample_data
+    from matplotlib import get_data_path
     from PIL import Image
 
-    with get_sample_data("grace_hopper.jpg") as file:
-        pixels = pd.DataFrame(np.asarray(Image.open(file).convert("L").reduce(2)) / 255)
+    with Image.open(Path(get_data_path(), "sample_data", "grace_hopper.jpg")) as image:
+        pixels = pd.DataFrame(np.asarray(image.convert("L").reduce(2)) / 255)
     return bunch(
         pixels.add_prefix("y", axis=0).add_prefix("x", axis=1),
         "The brightness of each pixel in a portrait of Grace Hopper (US Navy, public domain).",

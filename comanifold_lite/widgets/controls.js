@@ -102,7 +102,11 @@ function drawSlider(row, name, { kind, label, texts }, tell) {
       return input.value !== input.max && !input.matches(":disabled");
     });
   }
-  return { input, show, now: () => ({ ...state, heading: input.matches(":active") ? heading : 0 }) };
+  return {
+    input,
+    show,
+    now: () => ({ ...state, heading: input.matches(":active") ? heading : 0 }),
+  };
 }
 
 /**

@@ -32,9 +32,11 @@ class Control:
         """The value of text typed into the readout. As a share, 30%, 30 and 0.3 are the same."""
         shown = self.text(self.value)
         try:
-            value = float(np.asarray_chkfinite(typed.strip(" %"), dtype=float))
+            value = float(np.asarray_chkfinite(typed.strip(" %×"), dtype=float))
         except ValueError:
             raise ValueError(f"Type a number for {self.label}, such as {shown}.") from None
+        if isinstance(self.value, int):  # a count, or a step that stands for the number shown
+            return min(self.values, key=lambda step: abs(float(self.text(step).strip("×")) - value))
         percent = shown.endswith("%") and ("%" in typed or value >= 1)
         return self.accept(value / 100 if percent else value)
 
@@ -62,6 +64,11 @@ def log_slider(label: str, low: Any, high: Any, value: Any, steps: int, **more: 
     return Control(label, np.geomspace(low, high, steps + 1).tolist(), value, number, **more)
 
 
+def doubling_slider(label: str, last: int, value: int, **more: Any) -> Control:
+    """A step l of the sweep from 0 to `last`, shown as the factor 2^l on the first γ."""
+    return Control(label, list(range(last + 1)), value, lambda l: f"{2**l}×", **more)
+
+
 def missing_slider(value: float, low: float = 0.0, high: float = 0.9, **more: Any) -> Control:
     """The share of the observed entries to hide."""
     return slider("missing", low, high, value, 0.05, "{:.0%}", **more)
@@ -84,4 +91,4 @@ def groups(result: object) -> str:
     return " and ".join(f"{n} {axis} group{'s' * int(n != 1)}" for axis, n in counts.items())
 
 
-ALPHA = slider("α", -2.0, 2.0, -0.5, 0.1, "{:.1f}", ahead=40)
+ALPHA = slider("α", -1.0, 1.0, -0.5, 0.1, "{:.1f}", ahead=20)

@@ -22,7 +22,6 @@ interface PanelPlan {
 }
 
 interface Plan {
-  id: string;
   aspect: number;
   controls: ControlPlan[];
   panels: PanelPlan[];

@@ -42,7 +42,7 @@ class Steps:
         if call or key not in self._needs:  # a method's parameters never change
             self._needs[key] = needs(function)
         arguments = [self[name] for name in self._needs[key]]
-        if key not in self.results or not all(map(_same, arguments, self.results[key][0])):
+        if key not in self.results or not _same(tuple(arguments), tuple(self.results[key][0])):
             self.results.pop(key, None)
             self.results[key] = arguments, call(arguments) if call else function(*arguments)
         return self.results[key][1]
@@ -56,5 +56,5 @@ class Steps:
 
 def _same(a: Any, b: Any) -> bool:
     if isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and all(map(_same, a, b))
+        return len(a) == len(b) and all(map(_same, a, b, strict=True))
     return a is b or (isinstance(a, int | float | str) and type(a) is type(b) and a == b)

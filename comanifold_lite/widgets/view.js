@@ -10,7 +10,7 @@ class View {
    * @param {Plan} plan
    */
   constructor(parent, plan) {
-    this.root = add(parent, "div", { className: "cl-demo" });
+    this.root = add(parent, "div", { className: "cl-demo cl-live" });
     this.controls = add(this.root, "fieldset", { className: "cl-controls" });
     this.notice = add(this.root, "div", { className: "cl-notice", role: "alert" });
     this.error = add(this.root, "div", { className: "cl-error", role: "alert" });
@@ -30,9 +30,6 @@ class View {
       return { panel, canvas };
     });
 
-    const still = `.cl-still-${plan.id}`; // of no use while this view lives
-    add(parent, "style").textContent = `${still} { display: none; }
-      .jp-OutputArea-child:has(${still}) { display: none; }`;
     // Jupyter would take plain keys as commands to the notebook, and move the focus away.
     this.root.onkeydown = (event) => {
       const runs = event.shiftKey && event.key === "Enter";

@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist
 
 from ... import datasets, plots
 from ...model.steps import convex_bicluster, neighbor_graph
-from ..controls import groups, log_slider, menu, slider
+from ..controls import Control, groups, log_slider, menu, number, slider
 from ..demo import Demo
 from ..live import LiveHeatmap
 from ..steps import Both, Update
@@ -24,7 +24,7 @@ class Fusion(Demo):
 
     layout, height = ["plane", "count"], 4.0
     controls = {
-        "level": slider("γ (step)", 0, len(GAMMAS) - 1, 0, telling=20),
+        "level": Control("γ", list(range(len(GAMMAS))), 0, lambda i: number(GAMMAS[i]), telling=20),
         "neighbors": slider("neighbors", 1, 23, 4),
         "weights": menu("weights", ["all 1", "exp(−distance²/4)"]),
     }
@@ -43,13 +43,12 @@ class Fusion(Demo):
     def plane(self, ax: Axes, edges: np.ndarray, path: list[Any]) -> Update:
         ax.plot(*POINTS[edges].T, color="#cccccc", linewidth=0.6)
         ax.plot(*POINTS.T, "ko", fillstyle="none", label="rows of X")
-        ax.set(aspect="equal", xlabel="column 0", ylabel="column 1")
+        ax.set(aspect="equal", xlabel="column 0", ylabel="column 1", title="the rows, as points")
         trails = np.array([result.U.T for result in path]).swapaxes(0, 1)
 
         def update(level: int) -> None:
             ax.plot(*trails[:, : level + 1], "C0", linewidth=1)
             ax.plot(*trails[:, level], "C1o", label="rows of U")
-            ax.set_title(f"γ = {GAMMAS[level]:.3g}")
 
         return update
 
