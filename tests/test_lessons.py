@@ -1,12 +1,11 @@
 """The numbers and claims that each lesson's prose relies on."""
 
 import re
-import tempfile
 
 import numpy as np
 import pandas as pd
 import pytest
-from course_support import read_master, released, run_cells, run_lesson
+from course_support import read_master, run_cells, run_lesson
 from oracles import agreement, ari
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
@@ -14,7 +13,7 @@ from scipy.stats import spearmanr
 import comanifold_lite as cl
 from comanifold_lite import cli
 from comanifold_lite.comparison import neighbor_recall
-from comanifold_lite.widgets.demos import biclustering, convex, diffusion
+from comanifold_lite.widgets.demos import diffusion
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from .worker import Worker, replace_earlier_run
 
 KEPT = 20  # slow results: enough for every place of a slider
 
+
 class Demo:
     """Controls above a picture that follows them.
 
