@@ -13,6 +13,7 @@ def configure(c: Any) -> None:
     """Call this from `nbgrader_config.py`."""
     c.CourseDirectory.course_id = "comanifold"
     c.Execute.timeout = 180  # the first cell to call a solver may have to compile it
+    c.Autograde.force = True  # or a student who was graded once is skipped, new lessons and all
     c.Autograde.sanitize_preprocessors = [Mend, *Autograde.sanitize_preprocessors.default()]
 
 
@@ -29,12 +30,22 @@ class Mend(NbGraderPreprocessor):
             source = gradebook.find_notebook(place["notebook"], place["assignment"])
             unseen = {cell.name: cell.source for cell in source.source_cells}
             checks = {c.name: c.max_score for c in source.grade_cells if c.cell_type == "code"}
-        # Of two copies the later counts, unless it was left blank.
-        for cell in sorted(reversed(nb.cells), key=lambda c: c.source in ("YOUR ANSWER HERE", "")):
-            if unseen.pop(cell.metadata.get("nbgrader", {}).get("grade_id"), None) is None:
+        # Of two copies the later counts, unless it is blank. A check counts only below its answer.
+        for cell in sorted(reversed(nb.cells), key=_is_blank):
+            name = cell.metadata.get("nbgrader", {}).get("grade_id", "")
+            if {name, name.removeprefix("check_")} <= unseen.keys():
+                del unseen[name]
+            else:
                 cell.metadata.pop("nbgrader", None)
+        nb.cells = [cell for cell in nb.cells if "nbgrader" in cell.metadata or not _is_blank(cell)]
         for name in sorted(unseen.keys() & checks):
             role = {"grade": True, "solution": False, "locked": True, "schema_version": 3}
             metadata = {"nbgrader": role | {"grade_id": name, "points": checks[name]}}
             nb.cells.append(new_code_cell(unseen[name], metadata=metadata))
         return nb, resources
+
+
+def _is_blank(cell: NotebookNode) -> bool:
+    """Whether it holds no answer. Run after one, a stub would define the function again."""
+    stub = "raise NotImplementedError()" in cell.source and "return" not in cell.source
+    return stub or cell.source.strip() in ("YOUR ANSWER HERE", "")
