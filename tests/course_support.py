@@ -9,18 +9,35 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
+import pytest
 from matplotlib import pyplot
+from scipy.stats import spearmanr
 
+import comanifold_lite as cl
 from comanifold_lite.datasets import resources
+
+RELEASED = [("0.1.0", f"{i:02}") for i in range(9)] + [("0.2.0", f"{i:02}") for i in range(11)]
+
+
+@pytest.fixture
+def demo():
+    made = []
+    yield lambda name, **settings: made.append(getattr(cl.widgets, name)(**settings)) or made[-1]
+    for each in made:
+        each.close()
+
+
+def rank_agreement(a, b):
+    return abs(spearmanr(a, b).statistic)
 
 
 def read_master(name):
     return nbformat.read(resources.NOTEBOOKS / f"{name}.ipynb", as_version=4)
 
 
-def released(kind, name):
-    """A notebook as version 0.1.0 left it with a student, "blank" or "solved"."""
-    with zipfile.ZipFile(Path(__file__).with_name("lessons-0.1.0.zip")) as archive:
+def released(kind, name, version="0.1.0"):
+    """A notebook as a release left it with a student, "blank" or "solved"."""
+    with zipfile.ZipFile(Path(__file__).with_name(f"lessons-{version}.zip")) as archive:
         (file,) = (file for file in archive.namelist() if file.startswith(f"{kind}/{name}"))
         return nbformat.reads(archive.read(file).decode(), as_version=4)
 

@@ -47,14 +47,15 @@ def test_a_students_file_is_never_replaced(tmp_path):
     assert nbformat.read(tmp_path / masters()[2].name, 4) == nbformat.read(masters()[2], 4)
 
 
-def test_unedited_copies_of_the_first_release_are_renewed_even_if_they_were_run(tmp_path, capsys):
+@pytest.mark.parametrize(("version", "count"), [("0.1.0", 9), ("0.2.0", 11)])
+def test_unedited_old_copies_are_renewed_even_if_they_were_run(version, count, tmp_path, capsys):
     (old := tmp_path / "old").mkdir()
-    for path in masters()[:9]:
-        notebook = released("blank", path.name)
+    for path in masters()[:count]:
+        notebook = released("blank", path.name, version)
         notebook.cells[1].outputs = [nbformat.v4.new_output("stream", text="it ran")]
         notebook.cells.append(nbformat.v4.new_code_cell())
         nbformat.write(notebook, old / path.name)
-    assert len(update(old, capsys)) == 9
+    assert len(update(old, capsys)) == count
     assert update(tmp_path / "new", capsys) == []
     assert contents(old) == contents(tmp_path / "new")
 

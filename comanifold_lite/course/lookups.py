@@ -34,10 +34,19 @@ def recall(name: str) -> Function:
 
 
 def show(name: str) -> None:
-    """Display the source of one of the package's functions, such as "core.penalty.omega"."""
+    """Display the source of one of the package's functions, such as "core.penalty.omega".
+
+    It is found by its own name, wherever it lives now. The path only chooses between namesakes.
+    """
     from IPython.display import Markdown, display
 
-    function = inspect.unwrap(pkgutil.resolve_name(f"comanifold_lite.{name}"))
-    file = function.__module__.replace(".", "/")
-    source = textwrap.dedent(inspect.getsource(function))
-    display(Markdown(f"From `{file}.py`:\n\n```python\n{source}```"))
+    path, root = name.split("."), Path(__file__).parents[1]
+    own = ".".join(path[-2:]) if path[-2:][0][:1].isupper() else path[-1]
+    files = [f for f in sorted(root.rglob("*.py")) if f"def {path[-1]}(" in f.read_text("utf-8")]
+    modules = [(root.name, *file.relative_to(root).with_suffix("").parts) for file in files]
+    for module in sorted(modules, key=lambda parts: len(set(path) - set(parts))):
+        with suppress(AttributeError):
+            function = pkgutil.resolve_name(f"{'.'.join(module).removesuffix('.__init__')}:{own}")
+            source = textwrap.dedent(inspect.getsource(function))
+            return display(Markdown(f"From `{'/'.join(module)}.py`:\n\n```python\n{source}```"))
+    raise ValueError(f"The package has no function named {own}.")
