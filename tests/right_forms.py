@@ -3,10 +3,10 @@
 They show that a check accepts other forms, and that the masters' answers are right.
 """
 
-import cvxpy as cp
 import numba
 import numpy as np
 import pandas as pd
+import pytest
 from scipy import sparse, stats
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.linalg import eig
@@ -21,7 +21,7 @@ import comanifold_lite as cl
 
 
 def row_distances(X):
-    return [[np.hypot.reduce(np.abs(a - b)) for b in X] for a in X]
+    return np.array([[np.hypot.reduce(np.abs(a - b)) for b in X] for a in X])
 
 
 def merge_groups(X, k):
@@ -29,11 +29,11 @@ def merge_groups(X, k):
 
 
 def block_means(X, r, c):
-    return pd.DataFrame(X).groupby(r).transform("mean").T.groupby(c).transform("mean").T
+    return pd.DataFrame(X).groupby(r).transform("mean").T.groupby(c).transform("mean").T.values
 
 
 def pool_columns(X, c):
-    return pd.DataFrame(X.T).groupby(c).mean().T
+    return pd.DataFrame(X.T).groupby(c).mean().T.to_numpy()
 
 
 def masked_loss(X, U):
@@ -80,6 +80,7 @@ def tangent(z, v):
 
 
 def mm_step(X, V, gamma_r, gamma_c, row_edges, column_edges):
+    cp = pytest.importorskip("cvxpy")
     U = cp.Variable(X.shape)
     G = cp.sum_squares(fill_from(X, V) - U) / 2
     for M, at, gamma, edges in (U, V, gamma_r, row_edges), (U.T, V.T, gamma_c, column_edges):
@@ -115,11 +116,11 @@ def gaussian_affinity(distances, sigma):
 
 
 def transition(A):
-    return normalize(sparse.csr_array(A), "l1")
+    return normalize(sparse.csr_array(A), "l1").toarray()
 
 
 def diffusion_coordinates(A, d):
-    values, vectors = (each.real for each in eig(transition(A).toarray()))
+    values, vectors = (each.real for each in eig(transition(A)))
     kept = np.argsort(-values)[1 : d + 1]
     sizes = np.sqrt(np.average(vectors**2, axis=0, weights=A.sum(axis=0)))
     return -(values * vectors / sizes)[:, kept]
@@ -148,15 +149,15 @@ def cluster_profile(X, inside):
 
 def fit_rows(X, B, ridge):
     fit = Ridge(ridge, fit_intercept=False).fit
-    return [fit(B * (x == x)[:, None], np.nan_to_num(x)).coef_ for x in X]
+    return np.array([fit(B * (x == x)[:, None], np.nan_to_num(x)).coef_ for x in X])
 
 
 def als(X, rank, ridge, steps):
     values, vectors = np.linalg.eigh(np.nan_to_num(X).T @ np.nan_to_num(X))
     B, losses = vectors[:, -rank:] * values[-rank:] ** 0.25, []
     for _ in range(steps):
-        A = np.array(fit_rows(X, B, ridge))
-        B = np.array(fit_rows(X.T, A, ridge))
+        A = fit_rows(X, B, ridge)
+        B = fit_rows(X.T, A, ridge)
         losses.append(masked_loss(X, A @ B.T) + ridge / 2 * np.linalg.norm(np.r_[A, B]) ** 2)
     return A @ B.T, losses
 

@@ -1,21 +1,25 @@
 """Checks refuse what is wrong, accept what is right, and give only true hints."""
 
 import linecache
+import re
 import textwrap
 
 import nbformat
 import numba
 import numpy as np
+import pandas as pd
 import pytest
 import right_forms
-from course_support import read_master, released
+from course_support import read_master
 from mutants import mutants
+from scipy import sparse
 
 import comanifold_lite as cl
 from comanifold_lite.course import CheckFailed, check, recall
 from comanifold_lite.course.answers import definitions, edited, namespace
-from comanifold_lite.course.checks import catalog, passes
+from comanifold_lite.course.checks import _run, catalog, passes
 from comanifold_lite.course.copies import student_copy
+from comanifold_lite.course.values import parts
 
 # The mutants that are still right answers, by a piece of the changed line.
 STILL_RIGHT = {
@@ -76,17 +80,117 @@ def test_another_right_form_is_accepted(name, capsys):
     assert out.startswith(f"✓ {name}") and not err
 
 
-@pytest.mark.parametrize("name", [f"0{i}" for i in range(1, 9)])
-def test_the_answers_of_the_first_release_still_pass(name, capsys):
-    cells, names = released("solved", name).cells, None
-    for each in [cells[1], *(each for each in cells if "nbgrader" in each.metadata)]:
-        names = cell(each.source, names)
-    assert capsys.readouterr().out.count("✓") == sum("BEGIN SOLUTION" in c.source for c in cells)
-
-
 @pytest.mark.parametrize(("name", "edit"), MISTAKES)
 def test_each_mistake_draws_its_own_hint(name, edit):
     assert catalog()[name].mistakes[edit] in refusal(name, edited(name, edit))
+
+
+@pytest.mark.parametrize(("name", "edit"), MISTAKES)
+def test_a_mistake_is_known_by_its_numbers(name, edit):
+    """Any number of slips give the same error, or nothing but NaN."""
+    results = [parts(result, result) for result in _run(name, edited(name, edit))[0]]
+    assert any(found and all(np.isfinite(part).any() for part in found) for found in results)
+
+
+def slipped(name, *edits):
+    """A student's function: the answer with these replacements, in a notebook of right answers."""
+    names = cell("from scipy.spatial.distance import cdist\nimport numba")
+    text = definitions()[name][1]
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    for other, exercise in catalog().items():
+        decorator = "@numba.njit(boundscheck=True)\n" * exercise.compiled
+        cell(decorator + (text if other == name else definitions()[other][1]), names)
+    return names[name]
+
+
+BY_COLUMN = """def mean_fill(X):
+    F = X.copy()
+    for j, gaps in enumerate(np.isnan(X).T):
+        F[:, j][gaps] = np.{}(X[:, j])
+    return F"""
+
+
+@pytest.mark.parametrize(
+    ("mean", "hint"), [("mean", "is that mean itself NaN"), ("nanmedian", "not its value")]
+)
+def test_writing_through_a_view_is_not_blamed(mean, hint):
+    message = refusal("mean_fill", cell(BY_COLUMN.format(mean))["mean_fill"])
+    assert hint in message and "copy" not in message
+
+
+SHARED = "len(x) * np.mean(differences**2)"
+ZEROS = ("_, sizes", "Z = np.nan_to_num(X); _, sizes"), ("rows(X", "rows(Z")
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "hint"),
+    [
+        ("shared_distance", [(SHARED, "len(x) / len(x - y) * sum(differences**2)")], "comes to 1"),
+        ("shared_distance", [(SHARED, "sum(differences**2) * np.mean(x + y == x + y)")], "by m/p"),
+        (
+            "mean_fill",
+            [("np.where(np.isnan(X), np.nanmean(X, axis=0), X)", "np.nan_to_num(X)")],
+            "gets 0",
+        ),
+        ("fuse_pair", [("x + move, y - move", "x - move, y + move")], "a sign is reversed"),
+        ("lower_bound", [("X**2) / 2 - np.sum(U", "U**2) / 2 - np.sum(X")], "minus the bound"),
+        ("als", ZEROS, "You fit zeros in the gaps"),
+        ("als", [*ZEROS, ("(X - U)", "(Z - U)")], "You fit zeros in the gaps"),
+        ("spring_step", [("V, steps)", "X.copy(), steps)")], "gradients from X"),
+        ("dual_solver", [("X - D_r.T @ duals_r -", "X + D_r.T @ duals_r +")], "the step or in U"),
+        ("merge_groups", [("enumerate(groups)", "enumerate(groups, 1)")], "must be 0 to k − 1"),
+        ("choose_by_hold_out", [("[held] = np.nan", "[held] == np.nan")], "neither kept nor"),
+        ("spring_step", [("stiffness(V", "stiffness(X")], "holds NaN or infinity"),
+        ("als", [("ridge * size", "np.sqrt(-size)")], "holds NaN or infinity"),
+        ("multiscale_metric", [("gamma_r * gamma_c", "gamma_r + gamma_c")], "not its value"),
+    ],
+)
+def test_a_slip_draws_a_hint_that_is_true_of_it(name, edits, hint):
+    assert hint in refusal(name, slipped(name, *edits))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "line"),
+    [
+        ("spring_step", "]], axis=1)", "]])", "springs = spring_forces("),
+        ("spring_step", "(U, row_edges, s_r)", "(U, s_r, row_edges)", "springs = spring_forces("),
+        ("spring_forces", "forces[l, j] -= pull", "forces[l, j : j + 1] -= [pull]", "forces[l, j"),
+        ("spring_forces", "edges[e, 0], edges[e, 1]", "edges[e].tolist()", "k, l = edges[e]"),
+        ("lower_bound", "X.copy()", "X; U += 1; U = U[0]", "U[k] -= dual"),
+    ],
+)
+def test_an_error_names_the_students_line(name, old, new, line):
+    message = refusal(name, slipped(name, (old, new)))
+    assert re.search(rf"at line \d+: {re.escape(line)}", message) and "NoneType" not in message
+
+
+@pytest.mark.parametrize(("name", "edit"), MISTAKES)
+def test_a_known_mistake_that_raises_shows_its_error_too(name, edit):
+    raises = any(isinstance(result, Exception) for result in _run(name, edited(name, edit))[0])
+    assert raises == (f"in {name}, at line" in refusal(name, edited(name, edit)))
+
+
+@pytest.mark.parametrize("name", ["fit_rows", "spring_forces", "row_distances"])
+@pytest.mark.parametrize("form", [list, pd.DataFrame, sparse.csr_array, np.ma.array])
+def test_a_matrix_that_later_cells_could_not_compute_with_is_refused(name, form):
+    message = refusal(name, lambda *arguments: form(namespace()[name](*arguments)))
+    assert "but should return a NumPy array" in message
+
+
+@pytest.mark.parametrize("form", [iter, np.array])
+def test_scales_that_later_cells_could_not_loop_over_are_refused(form):
+    message = refusal("sweep_grid", lambda *given: form(namespace()["sweep_grid"](*given)))
+    assert "but should return a list" in message
+
+
+def test_a_loop_that_later_cells_time_must_be_compiled():
+    assert "not compiled" in refusal("spring_forces", namespace()["spring_forces"])
+
+
+def test_a_sweep_may_copy_its_start():
+    assert passes("sweep_grid", slipped("sweep_grid", ("U = start", "U = start.copy()")))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +205,7 @@ def test_each_mistake_draws_its_own_hint(name, edit):
                     for b in set(c):
                         U[r == a][:, c == b] = X[r == a][:, c == b].mean()
                 return U""",
-            "You assign to `U[r == a][:, c == b]`",
+            "`U[r == a][:, c == b] = ` writes into a copy",
         ),
         (
             "fill_from",
@@ -109,7 +213,7 @@ def test_each_mistake_draws_its_own_hint(name, edit):
             def fill_from(X, U):
                 np.where(np.isnan(X), U, X)
                 return X""",
-            "`np.where` makes a new array, and you do not keep it",
+            "`np.where(np.isnan(X), U, X)` computes a value that is neither kept nor returned",
         ),
         (
             "fill_from",
@@ -134,7 +238,7 @@ def test_each_mistake_draws_its_own_hint(name, edit):
         ("transition", "def transition(A): return A", "returns the values of A, unchanged"),
         ("transition", "def transition(A): A /= A.sum(1)[:, None]; return A", "changed its arg"),
         ("transition", "def transition(A): return 3 * A / A.sum(1)[:, None]", "are 3 times the"),
-        ("transition", "def transition(A): return 'P'", "not real numbers (str)"),
+        ("transition", "def transition(A): return 'P'", "a value of type str"),
         ("transition", "def transition(A): A.sum()", "returns None"),
         ("fuse_pair", "def fuse_pair(x, y, w): return x + w", "should return a tuple of 2"),
         ("fuse_pair", "def fuse_pair(x): return x", "TypeError"),

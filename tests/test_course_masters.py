@@ -3,6 +3,9 @@
 import ast
 import copy
 import re
+import sys
+import tempfile
+from pathlib import Path
 
 import nbformat
 import numpy as np
@@ -68,6 +71,7 @@ def test_a_check_follows_each_solution_and_does_not_halt_run_all(name):
         if is_exercise(cell):
             exercise = role(cell, "grade_id")
             assert following.source == f'cl.course.check("{exercise}", {exercise})'
+            assert role(following, "grade_id") == f"check_{exercise}"
             assert role(following, "grade") and role(following, "points") > 0
             assert "raises-exception" in following.metadata.tags
 
@@ -92,7 +96,8 @@ def test_a_lesson_has_the_house_shape(name):
     assert "Objectives" in cells[0].source and "**In small numbers.**" in text
     assert text.index("cl.course.check(") < text.index("cl.course.show(")
     assert re.findall("^## (.*)", text, re.M)[-3:] == ["Summary", "Written question", "Reading"]
-    answer, reading = cells[-2:]
+    question, answer, reading = cells[-3:]
+    assert "click it and press Enter" in question.source and "ouble-click" not in question.source
     assert role(answer, "solution") and role(answer, "points") == 2
     assert "**Model answer.**" in answer.source and "**Rubric** (2 points)" in answer.source
     assert reading.source.count("](https://") >= 2
@@ -122,7 +127,14 @@ def test_a_master_is_executed_and_tidy(name):
     tidied = copy.deepcopy(master)
     refresh.tidy(tidied)
     assert tidied == master
-    assert not list(refresh.faults(master))
+    code = [cell for cell in master.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    places = sys.prefix, Path.home(), tempfile.gettempdir(), masters()[0].parents[1]
+    for output in (output for cell in code for output in cell.outputs):
+        text = output.get("text") or output.get("data", {}).get("text/plain", "")
+        assert output.output_type != "error" and output.get("name") != "stderr", text
+        assert " at 0x" not in text
+        assert not any(str(Path(place, "_"))[:-1] in text for place in places), text
     for cell in filter(is_demo, master.cells):
         assert any("image/png" in output.get("data", {}) for output in cell.outputs)
     assert len(nbformat.writes(master)) < 1_000_000

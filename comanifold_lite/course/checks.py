@@ -19,7 +19,7 @@ import numpy as np
 from . import exercises
 from .answers import Function, edited, namespace
 from .slips import explain, slips, syntax
-from .values import close, difference, parts, same, spell
+from .values import close, difference, parts, ratio, same, spell
 
 
 class CheckFailed(AssertionError):
@@ -34,7 +34,9 @@ class Exercise:
     """How to try the function of this name in a master, and the usual ways of getting it wrong.
 
     A mistake is an edit that spoils the answer (see `answers.edited`). Its hint goes to whoever
-    computes the same on every input, so it must be true of any code that does.
+    computes the same on every input, so it must be true of any code that does: say what is wrong
+    with the result, and where several slips give that result, name them all. An error or a NaN
+    has too many causes, so a mistake must give numbers on some input.
     """
 
     cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]  # arguments, smallest first
@@ -42,6 +44,7 @@ class Exercise:
     mistakes: Mapping[str, str]  # {edit: hint}
     canonical: Function = np.asarray  # removes what is left open, such as an eigenvector's sign
     tolerance: float = 1e-6  # see `values.close`
+    compiled: bool = False  # whether later cells need numba's version
 
     def agree(self, result: Any, like: Any) -> bool:
         """Whether two results hold the same numbers."""
@@ -69,17 +72,25 @@ def check(name: str, function: Function) -> None:
     exercise = exercise_named(name)
     if not callable(function):
         raise CheckFailed(f"✗ {name}: pass the function itself, with no brackets after its name.")
-    # A numba loop runs as plain Python first, where a bad index is an error and not a crash.
-    for version in dict.fromkeys([getattr(function, "py_func", function), function]):
-        if not passes(name, version):
-            with np.errstate(all="ignore"):
-                raise CheckFailed(f"✗ {name}: {_diagnose(name, version)}")
+    if problem := _problem(name, function):
+        raise CheckFailed(problem)
+    if exercise.compiled and not hasattr(function, "py_func"):
+        raise CheckFailed(f"✗ {name}: right, but not compiled. Put `@numba.njit` above its `def`.")
     print(f"✓ {name} is right on all {len(_cases(name))} inputs. {exercise.success}")
 
 
 def passes(name: str, function: Function) -> bool:
     results, spoiled = _run(name, function)
-    return not spoiled and all(map(catalog()[name].agree, results, _answers(name)))
+    return not spoiled and all(map(catalog()[name].agree, results, _answers(name), strict=True))
+
+
+@np.errstate(all="ignore")
+def _problem(name: str, function: Function, *callers: str) -> str | None:
+    # A numba loop runs as plain Python first, where a bad index is an error and not a crash.
+    for version in dict.fromkeys([getattr(function, "py_func", function), function]):
+        if not passes(name, version):
+            return f"✗ {name}: {_diagnose(name, version, *callers)}"
+    return None
 
 
 def _cases(name: str) -> list[tuple[Any, ...]]:
@@ -113,33 +124,30 @@ def _run(name: str, function: Function) -> tuple[list[Any], list[str]]:
 
 def _diagnose(name: str, function: Function, *callers: str) -> str:
     """The most useful thing to say about a function that does not pass."""
-    used = {node.id for node in syntax(function) if isinstance(node, ast.Name)}
+    used = {node.id for node in ast.walk(syntax(function)) if isinstance(node, ast.Name)}
     for other in sorted(used & catalog().keys() - {name, *callers}):
         helper = getattr(function, "__globals__", {}).get(other)
-        if callable(helper) and not passes(other, helper := getattr(helper, "py_func", helper)):
-            problem = _diagnose(other, helper, name, *callers)
-            return f"it calls {other}, which must be mended first.\n\n✗ {other}: {problem}"
+        if callable(helper) and (problem := _problem(other, helper, name, *callers)):
+            return f"it calls {other}, which must be mended first.\n\n{problem}"
     results, spoiled = _run(name, function)
     if any(isinstance(result, NotImplementedError) for result in results):
         return (
             "not written yet. Put your code in place of `raise NotImplementedError()`,\n"
             "run that cell, and then run this one again."
         )
-    if all(result is None for result in results):
-        return "your function returns None. Does it end with a `return`?"
-    if spoiled:
+    trials = list(zip(_cases(name), results, _answers(name), strict=True))
+    errors = [trial for trial in trials if isinstance(trial[1], Exception)]
+    if spoiled and not errors:
         return (
             f"your function changed its argument {spoiled[0]}, and so the caller's data.\n"
             f"Work on a copy: `{spoiled[0]}[...] = ` and `{spoiled[0]} -= ` both write in place."
         )
-    hint = textwrap.fill(next(_hints(name, function, results), ""), 90)
-    trials = zip(_cases(name), results, _answers(name), strict=True)
     wrong = [trial for trial in trials if not catalog()[name].agree(*trial[1:])]
-    errors = [trial for trial in wrong if isinstance(trial[1], Exception)]
-    case, result, answer = (wrong if hint else errors or wrong)[0]  # an error names its line
+    case, result, answer = (errors or wrong)[0]
+    hint = textwrap.fill(next(_hints(name, function, results), ""), 90)
     shown = [spell(*argument) for argument in zip(_parameters(name), case, strict=False)]
-    if isinstance(result, Exception):
-        hint = f"{hint}\n{explain(result, function, catalog())}".strip()
+    if errors:
+        hint = f"{explain(result, function, catalog())}\n{hint}".strip()
     else:
         hint = hint or difference(result, answer)
         shown += [spell("yours", result), spell("expected", answer)]
@@ -147,20 +155,21 @@ def _diagnose(name: str, function: Function, *callers: str) -> str:
 
 
 def _hints(name: str, function: Function, results: list[Any]) -> Iterator[str]:
-    """What is known to be true of the function, with the most telling first."""
+    """What is known to be true of the function on every input, with the most telling first."""
     yield from slips(function)
-    exercise, failed = catalog()[name], all(isinstance(r, Exception) for r in results)
+    if all(result is None for result in results):
+        yield "Your function returns None. Does it end with a `return`?"
+    exercise = catalog()[name]
 
     def alike(mine: Any, theirs: Any) -> bool:
-        if not isinstance(theirs, Exception):
-            return exercise.agree(mine, theirs)
-        return repr(mine) == repr(theirs) if failed else type(mine) is type(theirs)
+        raised = isinstance(theirs, Exception)
+        return type(mine) is type(theirs) if raised else exercise.agree(mine, theirs)
 
     for edit, hint in exercise.mistakes.items():
-        if all(map(alike, results, _run(name, edited(name, edit))[0])):
+        if all(map(alike, results, _run(name, edited(name, edit))[0], strict=True)):
             yield hint
     for parameter, given in zip(_parameters(name), zip(*_cases(name), strict=True), strict=False):
-        if all(map(same, results, given)):
+        if all(map(same, results, given, strict=True)):
             yield f"Your function returns the values of {parameter}, unchanged."
-    if all(same(result, results[0]) for result in results):
-        yield "Your function returns the same thing, whatever its arguments are."
+    if factor := ratio(results, _answers(name)):
+        yield f"On every input, your values are {factor:.6g} times the right ones."

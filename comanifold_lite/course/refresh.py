@@ -3,18 +3,15 @@
 python -m comanifold_lite.course.refresh [NOTEBOOK ...]
 """
 
-import argparse
 import base64
 import io
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from PIL import Image
 
@@ -28,7 +25,7 @@ _METADATA = {
 
 
 def refresh(path: Path) -> None:
-    """Run a notebook in an empty folder and save it, unless a cell fails or has a fault."""
+    """Run a notebook in an empty folder and save it, unless a cell fails."""
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(
@@ -36,8 +33,6 @@ def refresh(path: Path) -> None:
         )
         client.execute(cwd=folder, env=os.environ | {"COMANIFOLD_STILLS": "1"})
     tidy(notebook)
-    if found := list(faults(notebook)):
-        raise ValueError("\n".join(found))
     save(notebook, path)
 
 
@@ -52,21 +47,6 @@ def tidy(notebook: NotebookNode) -> None:
                 data["image/png"] = _shrink(data["image/png"])
 
 
-def faults(notebook: NotebookNode) -> Iterator[str]:
-    """What `tidy` cannot mend, since a rerun under nbval would bring it back."""
-    places = sys.prefix, Path.home(), tempfile.gettempdir(), masters()[0].parents[1]
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    for count, cell in enumerate(code, 1):
-        if cell.execution_count != count:
-            yield f"Code cell {count} was not run in its turn. Refresh the notebook."
-        for output in cell.outputs:
-            text = output.get("text") or output.get("data", {}).get("text/plain", "")
-            if output.output_type == "error" or output.get("name") == "stderr":
-                yield f"Code cell {count} fails or warns. Remove the cause: {text}"
-            elif " at 0x" in text or any(str(Path(place, "_"))[:-1] in text for place in places):
-                yield f"Code cell {count} shows a path or an address. Leave it out: {text}"
-
-
 def _shrink(png: str) -> str:
     image = Image.open(io.BytesIO(base64.b64decode(png)))
     if image.mode == "P":
@@ -77,16 +57,7 @@ def _shrink(png: str) -> str:
     return base64.b64encode(stream.getvalue()).decode()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Execute master notebooks in place.")
-    parser.add_argument("notebooks", nargs="*", type=Path, help="by default, all of them")
-    for path in parser.parse_args().notebooks or masters():
-        try:
-            refresh(path)
-        except (CellExecutionError, OSError, ValueError) as error:
-            sys.exit(f"{path.name} is unchanged.\n{error}")
-        print(f"{path.name}: {path.stat().st_size // 1000} kB")
-
-
 if __name__ == "__main__":
-    main()
+    for master in [Path(name) for name in sys.argv[1:]] or masters():
+        refresh(master)
+        print(f"{master.name}: {master.stat().st_size // 1000} kB")

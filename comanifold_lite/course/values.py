@@ -5,7 +5,6 @@ import textwrap
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
 Parts = list[np.ndarray]
 
@@ -13,18 +12,20 @@ Parts = list[np.ndarray]
 def parts(value: Any, like: Any) -> Parts | None:
     """The arrays in `value`, or None unless they are real numbers laid out as in `like`.
 
-    Where `like` has a tuple or a list, any sequence will do.
+    Later cells compute with a matrix and loop over a list, so those must be what they are in
+    `like`. For a tuple or a vector, any sequence will do.
     """
     try:
         if isinstance(like, tuple | list):
             found = [parts(*pair) for pair in zip(value, like, strict=True)]
-            return None if None in found else [a for each in found for a in each or []]
-        array = np.ma.asarray(value.toarray() if issparse(value) else value)
-    except (TypeError, ValueError):
+            usable = isinstance(like, tuple) or isinstance(value, tuple | list)
+            return [a for each in found for a in each or []] if usable and all(found) else None
+        array = np.asarray(value)
+        usable = np.ndim(like) < 2 or type(value) is np.ndarray
+    except TypeError, ValueError:
         return None
-    if array.dtype.kind not in "biuf" or array.shape != np.shape(like):
-        return None
-    return [np.asarray(np.ma.filled(array.astype(float), np.nan))]
+    fits = array.dtype.kind in "biuf" and array.shape == np.shape(like)
+    return [array.astype(float)] if usable and fits else None
 
 
 def close(a: np.ndarray, b: np.ndarray, tolerance: float = 1e-6) -> bool:
@@ -40,30 +41,38 @@ def same(value: Any, like: Any) -> bool:
     return bool(a) and all(np.array_equal(x, y, equal_nan=True) for x, y in zip(a, b, strict=True))
 
 
+def ratio(results: list[Any], answers: list[Any]) -> float | None:
+    """The number by which all the answers must be multiplied to give the results, if any."""
+    if (found := parts(results, answers)) is None:
+        return None
+    yours, right = np.concatenate(found, None), np.concatenate(parts(answers, answers) or [], None)
+    factor = np.nansum(yours * right) / np.nansum(right**2)
+    return factor if np.isfinite(factor) and close(yours, factor * right) else None
+
+
 def difference(result: Any, answer: Any) -> str:
     """What can be said of a wrong result by looking at it beside the answer."""
     if (found := parts(result, answer)) is None:
         return f"Your function returns {_kind(result)}, but should return {_kind(answer)}."
     pairs = list(zip(found, parts(answer, answer) or [], strict=True))
     if not all(np.isfinite(yours[np.isfinite(right)]).all() for yours, right in pairs):
-        return "Your result holds NaN or infinity. Did a gap, or a division by zero, get into it?"
+        return "Your result holds NaN or infinity. Print each step, to see where that first shows."
     if isinstance(answer, tuple) and close(*pairs[0]):
-        return "The first thing that you return is right, but not the second. Compare them below."
-    yours, right = (np.concatenate(side, axis=None) for side in zip(*pairs, strict=True))
-    factor = np.nansum(yours * right) / np.nansum(right**2)
-    if right.size > 2 and factor and close(yours, factor * right):
-        return f"On this input, your values are {factor:.4g} times the right ones."
+        return "On this input, the first thing that you return is right, but not the second."
     return "The kind of result is right, but not its value. Work this input by hand."
 
 
 def _kind(value: Any) -> str:
-    if isinstance(value, list):
-        return f"a list of {len(value)}"
     if isinstance(value, tuple):
         return f"a tuple of {len(value)} ({', '.join(map(_kind, value))})"
-    if parts(value, value) is None:
-        return f"something that is not real numbers ({type(value).__name__})"
-    return f"an array of shape {np.shape(value)}" if np.ndim(value) else "one number"
+    if isinstance(value, list):
+        return f"a list of {len(value)}"
+    if parts(value, 0.0):
+        return "one number"
+    if type(value) is np.ndarray:
+        unreal = "" if parts(value, value) else f" and type {value.dtype}"
+        return f"a NumPy array of shape {value.shape}{unreal}"
+    return f"a value of type {type(value).__name__}"
 
 
 def spell(name: str, value: Any) -> str:

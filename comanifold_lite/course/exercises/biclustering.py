@@ -19,6 +19,11 @@ def _points(rng: Random) -> Cases:
         yield numbers(rng, n, p), k
 
 
+def _grouping(labels: np.ndarray) -> np.ndarray:
+    """Which rows are together, and whether the labels count up from 0."""
+    return np.append(labels[:, None] == labels, set(labels) == set(range(len(set(labels)))))
+
+
 def _grouped(rng: Random) -> Cases:
     yield np.array([[1.0, 2, 9], [3, 6, 5], [0, 2, 4]]), np.array([0, 0, 1]), np.array([0, 0, 1])
     for n, p, k in (7, 7, 2), (8, 5, 3), (4, 9, 4):
@@ -44,12 +49,13 @@ merge_groups = Exercise(
     _points,
     "Run it down to one group, and its merges are the dendrogram.",
     {
-        "m * n / (m + n) → 1": "You merge the closest means. Ward's cost has a factor for size.",
+        "m * n / (m + n) → 1": "You merge the closest means. The groups' sizes should count.",
         "np.sum(shift**2) → np.linalg.norm(shift)": "Square the distance in the cost.",
         "min(costs → max(costs": "You merge the dearest pair. Take the cheapest.",
         "> k → >= k": "You merge once too often. Stop when k groups are left.",
+        "= label → = label + 1": "The groups are right, but their labels must be 0 to k − 1.",
     },
-    canonical=lambda labels: labels[:, None] == labels,
+    canonical=_grouping,
 )
 
 block_means = Exercise(

@@ -5,6 +5,8 @@ import numpy as np
 from ..checks import Exercise
 from . import Cases, Random, numbers, some_edges, some_weights
 
+_APART = "Your rows move apart, so a sign is reversed. The penalty rewards a smaller difference."
+
 
 def graphs(rng: Random) -> Cases:
     yield np.array([[0.0, 0], [3, 4], [3, 2]]), np.array([[0, 1], [1, 2]]), np.array([1.0, 10])
@@ -32,7 +34,7 @@ fusion_penalty = Exercise(
     "For the columns, pass U.T and the column edges.",
     {
         "@ lengths → @ lengths**2": "You square the norm. A squared norm never fuses anything.",
-        "weights @ lengths → lengths.sum()": "The weights are missing.",
+        "weights @ lengths → lengths.sum()": "The weights have no effect on your result.",
         "axis=1 → axis=0": "Wrong axis: each edge needs one norm, taken across the columns.",
         "axis=1) → axis=None) + 0 * weights": "That is one norm of all the edges. Each needs one.",
         "axis=1 → 1, axis=1": "Absolute values would fuse single entries. Rows need the 2-norm.",
@@ -48,7 +50,9 @@ fuse_pair = Exercise(
         "min(w, distance / 2) → (w if w < distance else distance / 2)": (
             "Your rows pass each other before they jump to the middle. How far does each go?"
         ),
-        "min( → -min(": "Your rows move apart. The penalty rewards a smaller difference.",
+        "min( → -min(": _APART,
+        "min(w, distance / 2) → -w": _APART,
+        "min(w, distance / 2) → (-w if w < distance / 2 else distance / 2)": _APART,
         "w = w * np.linalg.norm(x - y)": "Your step grows with the distance. Use a unit vector.",
         "w = w / 2": "Each row moves only half as far as it should. Differentiate in u alone.",
     },
@@ -58,9 +62,11 @@ lower_bound = Exercise(
     _duals,
     "Any λ's with ‖λ‖ ≤ w give a number that the optimum cannot go below.",
     {
-        "duals = -duals": "The signs are swapped: λ leaves row k, and joins row l.",
+        "duals = -duals": "The signs are swapped: λ should leave row k, and join row l.",
         "U[l] += dual → pass": "Only one end of each edge moves.",
-        "zip(edges, duals, strict=True) → [(edges.T, duals)]": "`U[rows] -=` skips repeated rows.",
-        "/ 2 → / 1": "Yours is twice too large. Look at the front of each term.",
+        "zip(edges, duals, strict=True) → [(edges.T, duals)]": (
+            "A row with several edges misses some of their λ's, as happens with `U[rows] -=`."
+        ),
+        "return → return -( ;; U**2) / 2 → U**2) / 2)": "Yours is minus the bound. X's term leads.",
     },
 )

@@ -36,9 +36,9 @@ gaussian_affinity = Exercise(
     _distances,
     "Beyond about 2σ, items no longer see each other.",
     {
-        "distances = distances**0.5": "You forgot to square the distance.",
-        "sigma = sigma**0.5": "You forgot to square σ.",
-        "** 2 → ": "You forgot both squares.",
+        "distances = distances**0.5": "Your exponent has the distance, and not its square.",
+        "sigma = sigma**0.5": "Your exponent has σ, and not its square.",
+        "** 2 → ": "Your exponent is −distance/σ. Both should be squared.",
         "** 2 → ** 2 / 2": "This kernel has no factor 2.",
         "-( → (": "Your affinity grows with distance. Is the minus sign inside the square?",
     },

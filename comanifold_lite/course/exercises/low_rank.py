@@ -18,6 +18,7 @@ def _problems(rng: Random) -> Cases:
     yield np.array([[3.0, nan], [nan, 1]]), 1, 1.0, 1
     for n, p, *settings in (3, 3, 1, 0.5, 2), (5, 4, 2, 2.0, 3), (4, 6, 3, 0.2, 5):
         yield numbers(rng, n, p, gaps=0.3), *settings
+    yield numbers(rng, 4, 3), 2, 0.5, 2
 
 
 def _fill(X: np.ndarray, shrink: float) -> np.ndarray:
@@ -29,15 +30,16 @@ def _folds(rng: Random) -> Cases:
     for n, p, k, settings in (3, 4, 3, [2.0, 0.5, -1.0]), (5, 3, 2, [0.8, 3.0, -2.0, 5.0]):
         folds = rng.permutation(np.arange(n * p) % k).reshape(n, p)
         yield numbers(rng, n, p, gaps=0.2), folds, _fill, settings
+    yield numbers(rng, *folds.shape), folds, _fill, settings
 
 
 fit_rows = Exercise(
     _factors,
     "For the columns, pass X.T and A.",
     {
-        "X = np.nan_to_num(X)": "That fits zeros in the gaps. Both sides need B[seen], and not B.",
+        "X = np.nan_to_num(X)": "That fits zeros in the gaps. Both sides must skip them.",
         "ridge * np.eye(B.shape[1]) → ridge": "The ridge belongs on the diagonal only.",
-        "ridge = 1": "The ridge does not reach the system.",
+        "ridge = 1": "`ridge` has no effect on your result.",
         "ridge = 2 * ridge": "Your ridge is twice too large: the ½ cancels the 2 of the square.",
     },
 )
@@ -48,6 +50,8 @@ als = Exercise(
     {
         "np.sqrt(sizes[:rank]) → sizes[:rank]": "The start needs the square roots of `sizes`.",
         "* np.sqrt(sizes[:rank]) → ": "Your start leaves out the square roots of `sizes`.",
+        "X = np.nan_to_num(X)": "You fit zeros in the gaps. Only the first B may see those zeros.",
+        "rows(X → rows(np.nan_to_num(X)": "You fit zeros in the gaps. `fit_rows` needs the NaNs.",
         "return U → return fill_from(X, U)": "Return A Bᵀ itself, not X with its gaps filled.",
         "+ ridge * size → ": "U is right, but your loss leaves out the ridge's term.",
         "/ 2 → ": "U is right, but your loss is twice too large.",

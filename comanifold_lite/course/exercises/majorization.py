@@ -55,12 +55,11 @@ mm_step = Exercise(
     {
         ", V, X) → , 0, X)": "You fill the gaps with zeros. The majorizer fills them from V.",
         ", V, X) → , V, V)": "You smooth V alone. Keep X wherever it is observed.",
-        "gamma_r = gamma_c = 1": "The weights must include γ.",
+        "gamma_r = gamma_c = 1": "γ has no effect on your result. It belongs in the weights.",
         "omega_prime → omega": "The weight is the slope of Ω, not its value.",
         "axis=1) → axis=1) ** 2": "You pass Ω′ a squared norm.",
         "slopes(V → slopes(filled": "You measure the edges in X̃. The tangent is taken at V.",
         "V.T → V": "Your column weights measure rows.",
-        ", V, X) → , X, X)": "The solver needs a complete matrix. Fill the gaps first.",
         "gamma_r, gamma_c = gamma_c, gamma_r": "γ_r and γ_c are swapped.",
     },
     tolerance=5e-3,

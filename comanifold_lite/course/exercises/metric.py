@@ -14,7 +14,7 @@ def _toy(gamma_r: float, gamma_c: float, V: float) -> tuple[float, int, int]:
 
 def _grids(rng: Random) -> Cases:
     for arguments in (0.0, 2.0, 2.0), (8.0, 1.0, 1.0), (1.0, 0.3, 0.7), (1.0, 9.0, 0.5), (2, 1, 5):
-        yield _toy, *arguments
+        yield _toy, *map(np.float64, arguments)
 
 
 def _sweeps(rng: Random) -> Cases:
@@ -48,7 +48,7 @@ fill_from = Exercise(
         "return U": "That is U everywhere. An observed entry is never replaced.",
         "U, X) → X, U)": "The mask is the wrong way round.",
         "U, X) → U, X + U)": "You add U to the observed entries too. P_Θᶜ keeps only the gaps.",
-        "return X": "The gaps are still there. (Even 0 * NaN is NaN.)",
+        "return X": "The gaps are still there. Is nothing put in them, or a NaN? 0 * NaN is NaN.",
     },
 )
 

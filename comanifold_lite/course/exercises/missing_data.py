@@ -40,7 +40,6 @@ masked_loss = Exercise(
     {
         "nansum → sum": "A gap got into the sum, and one NaN makes it NaN. Even 0 * NaN is NaN.",
         "X = np.nan_to_num(X)": "U pays for not being 0 in the gaps. P_Θ acts on the difference.",
-        "/ 2 → / 1": "Yours is twice too large. Look at the front of the formula.",
         ") / 2 → ) ** 0.5 / 2": "That is half the norm. The loss uses its square.",
         "nansum → nanmean": "You average over the observed entries. The loss adds them up.",
         "(X - U) ** 2) → X - U) ** 2": "You square the sum, so errors cancel. Square each first.",
@@ -52,11 +51,12 @@ mean_fill = Exercise(
     _matrices,
     "You have built P_Θ(X) + P_Θᶜ(U), with column means for U.",
     {
-        "axis=0 → axis=1, keepdims=True": "These are row means. `axis` is the one that disappears.",
+        "axis=0 → axis=1, keepdims=True": "These are row means. A gap gets its column's mean.",
         "axis=0 → axis=1": "Wrong axis: you lay the means of the rows along the columns.",
         "axis=0 → axis=None": "Every gap gets the same number. Each column needs its own mean.",
-        "return X": "The gaps are still there. (The plain mean of a column with a gap is NaN.)",
+        "return X": "The gaps are still there. Is nothing put in them, or is that mean itself NaN?",
         "nanmean(X → mean(np.nan_to_num(X)": "Your means count each gap as a zero.",
+        "np.nanmean(X, axis=0) → 0": "Every gap gets 0, and not the mean of its column.",
         "np.isnan → ~np.isnan": "You replace the observed entries, and keep the gaps.",
     },
 )
@@ -65,13 +65,14 @@ shared_distance = Exercise(
     _pairs,
     "No value was invented.",
     {
-        "len(x) * np.mean → np.sum": "The factor p/m is missing, so rows sharing few look close.",
-        "return np.nansum((x - y) ** 2) ** 0.5": "The factor p/m is missing, and so is the NaN.",
+        "len(x) * np.mean → np.sum": "Your p/m comes to 1. Is it there? Is m the count shared?",
+        "len(x) * np.mean → len(differences) / len(x) * np.sum": "You scale by m/p, not by p/m.",
+        "return np.nansum((x - y) ** 2) ** 0.5": "Your p/m comes to 1, and no pair gets NaN.",
         "np.sqrt → ": "That is the squared distance.",
         "np.sqrt(len(x) * np.mean → len(x) / len(differences) * np.sqrt(np.sum": (
             "The factor p/m scales the sum of squares, so it belongs under the root."
         ),
-        "len(x) → 1": "You divide by m but leave out p. With no gaps it should be Euclidean.",
+        "len(x) → 1": "Your sum is scaled by 1/m, not p/m. With no gaps it should be Euclidean.",
         "* np.mean → / sum(x == x) * np.sum": "m counts what both vectors have, not x alone.",
         "return np.nan → return 0": "With nothing shared the distance is unknown, and not 0.",
         "return np.linalg.norm(x - y)": "A gap got into the sum. Keep the places that both have.",

@@ -43,6 +43,7 @@ def _systems(rng: Random) -> Cases:
 def _springs(rng: Random) -> Cases:
     for count, (X, V, *rest) in enumerate(steps(rng), 1):
         yield X, V, *rest, count
+    yield np.nan_to_num(X), V, *rest, 2  # with no gaps, a slip that would give NaN gives numbers
     V[:2], V[:, :3] = V[2], V[:, [3]]  # edges that have closed
     yield X, V, *rest, 2
 
@@ -65,9 +66,9 @@ dual_solver = Exercise(
     _problems,
     "It solves the problem of lesson 03, and proves that it has.",
     {
-        "+ step → - step": "You step downhill. The bound is to be raised.",
+        "+ step → - step": "Your λ's push rows apart. A sign is off, in the step or in U.",
         "U = X - → U = U -": "Rebuild U from X at each step, and not from the last U.",
-        "duals_c.T @ D_c → 0": "The column λ's never reach U.",
+        "duals_c.T @ D_c → 0": "The column λ's have no effect on your U.",
         "step * D_c @ U.T → step * D_c @ (X - D_r.T @ duals_r).T": "Move both λ's from the same U.",
         "bound) / objective → bound)": "Your gap is not divided by the objective.",
         "/ 2 + penalty → + penalty": "Your objective lacks its ½.",
@@ -84,8 +85,9 @@ spring_forces = Exercise(
         "-= pull → += pull": "Both ends get the same sign. They feel opposite forces.",
         "+= → = ;; -= → = -": "A row with several edges keeps only the last. Add them up.",
         "+= → =": "You overwrite row k with `=`, so it loses the pull of its earlier edges.",
-        "U = -U": "The signs are swapped: row k gets s times (its own value less row l's).",
+        "U = -U": "The signs are swapped: row k should get s times (its value less row l's).",
     },
+    compiled=True,
 )
 
 conjugate_gradient = Exercise(
@@ -104,12 +106,13 @@ spring_step = Exercise(
     _springs,
     "That is the package's default step, less its shortcuts.",
     {
-        "observed * U → U": "The mask is missing from the left side, which begins with P_Θ(U).",
-        "np.nan_to_num(X) → X": "A NaN got into the right side. P_Θ(X) has zeros there.",
+        "observed * U → U": "Your left side keeps U in the gaps, where P_Θ(U) has zeros.",
+        "np.nan_to_num(X) → X": "Right unless X has gaps. P_Θ has zeros there, and 0 * NaN is NaN.",
         "np.nan_to_num(X) → fill_from(X, V)": "You fill the right side. P_Θ(X) has 0 in the gaps.",
         "(lengths) / lengths → (lengths)": "Your stiffness is not divided by v.",
-        "gamma * → ": "The stiffness must include γ.",
+        "gamma * → ": "γ has no effect on your result. It belongs in the stiffness.",
         "0.01 → 0": "An edge of length 0 is infinitely stiff. Raise each length to at least 0.01.",
+        "V, steps) → X, steps)": "You start the conjugate gradients from X. Start them from V.",
         "V, steps) → 0 * V, steps)": "Start the conjugate gradients from V.",
     },
 )
