@@ -19,7 +19,7 @@ dependencies:
   - matplotlib-base>=3.11.2
   - narwhals>=2.27.1
   - nbformat>=5.11.1
-  - numba>=0.66
+  - numba>=0.65.1
   - numpy>=2.4.6
   - openpyxl>=3.1.5
   - pandas>=3.0.6
