@@ -48,4 +48,4 @@ class Mend(NbGraderPreprocessor):
 def _is_blank(cell: NotebookNode) -> bool:
     """Whether it holds no answer. Run after one, a stub would define the function again."""
     stub = "raise NotImplementedError()" in cell.source and "return" not in cell.source
-    return stub or cell.source.strip() in ("YOUR ANSWER HERE", "")
+    return (stub and cell.cell_type == "code") or cell.source.strip() in ("YOUR ANSWER HERE", "")
