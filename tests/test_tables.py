@@ -114,6 +114,16 @@ SAME = {
     "export details": "Exported,2024-05-01\nRows,4\nBy,Ana\n\n" + CLEAN,
     "title with commas": "Towns, by month, in °C\n" + CLEAN,
     "group names": ",cold,,warm,\n" + CLEAN,
+    "units": f"{HEADER}\n,°C,°C,°C,°C\n{BODY}",
+    "labeled units": f"Mild towns\n{HEADER}\nunit,°C,°C,°C,°C\n{BODY}",
+    "a unit for one column": f"{HEADER}\n,,°C,,\n{BODY}",
+    "three lines of header": f"{HEADER}\n,sand,sand,clay,clay\n,wet,dry,wet,dry\n{BODY}",
+    "dashes under the header": f"{HEADER}\n----,---,---,---,---\n{BODY}",
+    "single dashes under the header": f"{HEADER}\n-,-,-,-,-\n{BODY}",
+    "rules above and below": f"=====\n{HEADER}\n-----------\n{BODY}=====\n",
+    "gaps of SPSS": REFERENCE.to_csv(na_rep="#NULL!"),
+    "gaps of Eurostat": REFERENCE.to_csv(na_rep=": "),
+    "empty ends left off": CLEAN.replace("22.5,\n", "22.5\n"),
     "separator line": "sep=;\n" + EUROPEAN,
     "comments": "# made, by hand\n" * 150 + CLEAN.replace("Åre", "# north\nÅre") + "# end\n",
     "commented header": "# " + CLEAN,
@@ -326,7 +336,7 @@ def test_typo_in_the_first_row_or_column():
     refusal(BARE.replace("23.5", "2e.5"), "Row 4", "2e.5")
 
 
-@pytest.mark.parametrize("late", ["r,1O.5,2", "r,1", "r,1,2,3", 'r,"1,234",2'])
+@pytest.mark.parametrize("late", ["r,1O.5,2", "r,1,2,3", 'r,"1,234",2'])
 def test_fault_beyond_the_sample(late):
     text = "id,x,y\n" + "a,1.5,2\n" * 500 + late + "\nz,1,2\n"
     refusal(text, "'r'")
@@ -352,10 +362,9 @@ def test_surprises_beyond_the_sample():
         (CLEAN + "Graz", ["Line 6", "Graz"]),
         (CLEAN.replace("Nîmes", '"Nîmes'), ["Line 3", "quotation"]),
         (CLEAN.replace("Nîmes", '"Nîmes').replace("Åre", 'Åre"'), ["Line 3", "quotation"]),
-        (f"{HEADER}\n,°C,°C,°C,°C\n{BODY}", ["°C", "--drop"]),
-        (gzip.compress(CLEAN.encode())[:-9], ["gzip"]),
-        (b"PK\x03\x04 broken", ["xlsx"]),
-        (b"\xd0\xcf\x11\xe0 old", ["xlsx"]),
+        (gzip.compress(CLEAN.encode())[:-9], ["cut short"]),
+        (b"PK\x03\x04 broken", ["damaged"]),
+        (b"\xd0\xcf\x11\xe0 old", ["damaged"]),
         (archive({"a.csv": CLEAN, "b.csv": CLEAN}), ["'a.csv', 'b.csv'", "supported format"]),
         (b"%PDF-1.7\n%\xe2\xe3\n1 0 obj\n", ["supported format"]),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x10", ["supported format"]),

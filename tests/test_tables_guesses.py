@@ -26,11 +26,12 @@ def choices(content, **options):
     with pytest.raises(tables.Choice) as caught:
         read(content, **options)
     reading.add_arguments(parser := argparse.ArgumentParser())
-    printed = re.findall(r" \((--.*?)\)(?: or |\.$)", str(caught.value))
+    ways = str(caught.value).rpartition(" Use ")[2].split(" or ")
+    printed = [" ".join(re.findall(r" \((--.*?)\)(?: and |\.?$)", way)) for way in ways]
     for choice, flags in zip(caught.value.choices, printed, strict=True):
         parsed = reading.options_from(parser.parse_args(shlex.split(flags)))
-        ((name, value),) = choice.items()
-        assert parsed[name] == (list(value) if isinstance(value, tuple) else value)
+        for name, value in choice.items():
+            assert parsed[name] == (list(value) if isinstance(value, tuple) else value)
     return caught.value.choices
 
 
@@ -96,7 +97,7 @@ def test_a_panel_with_several_measurements_is_wide():
     assert len(read("\n".join(["country,year,a,b,c", *lines]))) == 12
 
 
-@pytest.mark.parametrize("name", ["Max", "SD", "ALL", "Mean"])
+@pytest.mark.parametrize("name", ["Max", "SD", "ALL", "N"])
 def test_a_line_is_a_summary_only_if_every_cell_matches(name):
     frame = pd.DataFrame({"pay": [52000, 48000, 61000, 53667], "age": [31, 45, 28, 67]})
     frame = frame.set_axis(["Ann", "Bo", "Cy", name])
@@ -144,8 +145,7 @@ def test_lists_in_a_cell(n):
 
 def test_choices_add_to_the_options_given():
     text = CLEAN.replace("17.0", "lost").replace("13.5", "-x")
-    first = choices(text)[0]
-    assert choices(text, **first)[0] == {"missing": ["-x", "lost"]}
+    assert choices(text, missing="-x")[0] == choices(text)[0] == {"missing": ["-x", "lost"]}
 
 
 def test_the_summary_states_each_guess():

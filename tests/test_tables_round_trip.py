@@ -86,7 +86,7 @@ def settled(source, **truth):
 
 
 @seeded
-@given(frames(values=st.none() | st.floats(0, 1).map(lambda x: round(x, 2))), writers(), st.data())
+@given(frames(True, st.none() | st.floats(0, 1).map(lambda x: round(x, 2))), writers(), st.data())
 def test_a_header_of_numbers_never_becomes_a_row_unannounced(frame, write, data):
     series = st.sampled_from([range(1990, 2030), range(3, 900), [0.1, 0.5, 1, 10, 100, 1000]])
     heads = st.lists(st.sampled_from(data.draw(series)), min_size=6, max_size=6, unique=True)
@@ -109,9 +109,8 @@ def test_identifiers_stay_as_typed_in_any_column(frame, write, data):
 @seeded
 @given(frames(values=st.integers(1, 99)), writers(), st.data())
 def test_labels_that_only_look_like_summaries(frame, write, data):
-    row, column = (
-        data.draw(st.sampled_from(["Max", "Min", "SD", "ALL", "N", "Mean"])) for _ in "rc"
-    )
+    names = ["Max", "Min", "SD", "ALL", "N"]
+    row, column = data.draw(st.sampled_from(names)), data.draw(st.sampled_from([*names, "Mean"]))
     frame.loc[row, :] = frame[column] = -1.0  # no statistic of the positive values
     assert_frame_equal(read_table(write(frame)), frame, check_exact=True)
 

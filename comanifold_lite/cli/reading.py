@@ -14,17 +14,15 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "missing": {"action": "append", "metavar": "WORD", "help": "also a gap (repeatable)"},
     "text": {"action": "append", "metavar": "COLUMN", "help": "not fitted (repeat for each)"},
     "numbers": {"action": "append", "metavar": "COLUMN", "help": "a measurement (repeatable)"},
+    "answers": {"action": "append", "nargs": "+", "metavar": "WORD", "help": "lowest first"},
+    "pad": {"action": "store_true", "help": "end short lines with gaps"},
     "skip": {"type": int, "metavar": "N", "help": "number of lines above the table"},
     "footer": {"type": int, "metavar": "N", "help": "number of lines below the table"},
-    "drop": {
-        "action": "append",
-        "type": int,
-        "metavar": "LINE",
-        "help": "omit this line (repeatable)",
-    },
+    "drop": {"action": "append", "type": int, "metavar": "LINE", "help": "omit it (repeatable)"},
     "sheet": {"metavar": "NAME", "help": "the sheet of a workbook"},
     "long": {"nargs": 3, "metavar": ("ROW", "COLUMN", "VALUE"), "help": "columns of a long table"},
 }
+_REFUSALS = {"labels": "no row labels", "long": "one row a line", "answers": "words stay text"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,9 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading the file (each flag overrides a guess)")
     for name, settings in _FLAGS.items():
         group.add_argument(f"--{name.replace('_', '-')}", **settings)
-    for name, meaning in ("labels", "no row labels"), ("long", "one row a line"):
+    for name, meaning in _REFUSALS.items():
         group.add_argument(
-            f"--no-{name}", dest=name, action="store_false", default=None, help=meaning
+            f"--no-{name}", dest=name, action="store_const", const=False, help=meaning
         )
 
 

@@ -9,9 +9,11 @@ from datetime import datetime, time
 from functools import lru_cache
 from typing import Any
 
+import pandas as pd
+
 GAPS = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "missing"}
-    | {"\\n", "?", "-", "--", "–", "—", "−", ".", ".."}
+    | {"#null!", ":", "\\n", "?", "-", "--", "–", "—", "−", ".", ".."}
 )
 _CONSTANTS = {"true": "1", "false": "0", "inf": "inf", "infinity": "inf", "∞": "inf"}
 _PLAIN = str.maketrans("−–－＋．，’\xa0\u202f\u2009", "---+.,'   ")
@@ -23,9 +25,9 @@ _DRESSED = re.compile(
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}")
 _MISTYPED = str.maketrans("OolI", "0011", "<>≤≥~*")
 is_identifier = re.compile(
-    r"(?i:(.*[\W_])?(id|identifier|uuid)|id[\W_].*|index|key|code|label|no\.|nr\.?|#|unnamed: 0"
-    r"|rownames|(row|user|item|sample|subject|patient|participant|gene|respondent)(id)?)"
-    r"|.*[a-z]I[Dd]"
+    r"(?i:(.*[\W_])?(id|identifier|uuid|date)|id[\W_].*|index|key|code|label|no\.|nr\.?|#|rownames"
+    r"|(row|user|item|sample|subject|patient|participant|student|gene|respondent|zip|postal)"
+    r"[ _]?(id|no\.?|number|#|code)?|unnamed: 0)|.*[a-z]I[Dd]"
 ).fullmatch
 
 
@@ -35,7 +37,7 @@ def as_text(cell: Any) -> str:
         return unicodedata.normalize("NFC", cell.strip())
     if isinstance(cell, datetime) and cell.time() == time():
         return cell.date().isoformat()
-    return "" if cell is None or cell != cell else str(cell).removesuffix(".0")
+    return "" if cell is None or cell is pd.NA or cell != cell else str(cell).removesuffix(".0")
 
 
 def is_gap(cell: str) -> bool:
@@ -78,7 +80,7 @@ def is_word(cell: str) -> bool:
 def is_near_number(cell: str) -> bool:
     """Spot ``1O.5``, ``<0.5`` and ``#DIV/0!``, which betray a column of numbers."""
     mistyped = re.search(r"\d[.,]|[.,]\d", cell) and is_number(cell.translate(_MISTYPED))
-    return bool(mistyped or re.fullmatch(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|#+)", cell))
+    return bool(mistyped or re.fullmatch(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|#+)", cell))
 
 
 def is_text(cells: Iterable[str]) -> bool:

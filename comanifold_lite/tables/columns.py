@@ -14,12 +14,17 @@ from .options import Choice, listed, locate, mention, preview
 
 _is_plain = re.compile(r"(?!0\d+$|\d{16,}$)[-+.,e\d]*").fullmatch
 _OTHER: dict[Any, str] = {".": ",", ",": "."}
+_IS_MONEY = {".": re.compile(r"[$€£¥₹].*,").search, ",": re.compile(r"\..*€").search}
+_MOST_GAP_WORDS, _MOST_FAULTS = 5, 50  # a column with more kinds of word than that is text
 
 
 class Columns:
     """`X` holds the columns that pandas read as numbers, and `typed` the cells of the others."""
 
     def __init__(self, layout: Layout, given: Any) -> None:
+        self.layout, self.given = layout, given
+        self.places: Any = None  # of a wide frame: its lines, its columns, and all that are used
+        self.scales: dict[int, dict[str, float]] = {}  # of the columns in words
         self.names = layout.names or [str(j) for j in range(layout.width)]
         self.lines, self.sep, self.missing = layout.body, layout.lines.sep, given.missing
         labels = 0 if given.labels is True else None if given.labels is False else given.labels
@@ -64,6 +69,8 @@ class Columns:
         """Take the marks from the cells that can be read in one way only."""
         marked = {cell for cell in cells if isinstance(cell, str) and not cell.isdecimal()}
         shown = {m: [c for c in marked if parse(c, m) and not parse(c, _OTHER[m])] for m in ".,"}
+        if not any(shown.values()):
+            shown = {mark: [*filter(_IS_MONEY[mark], marked)] for mark in ".,"}
         if any(shown.values()):
             self.decimal = self.decimal or max(shown, key=lambda mark: len(shown[mark]))
             if self.thousands is None and _OTHER[self.decimal] in "".join(shown[self.decimal]):
@@ -71,38 +78,52 @@ class Columns:
 
     def convert(self, columns: list[int], rows: Any) -> None:
         """Bring these columns into `X`, or say which cell stands in the way, by `rows`' labels."""
-        typed = [j for j in columns if j in self.typed]
+        typed, faults = [j for j in columns if j in self.typed], []
         self.learn(cell for j in typed for cell in set(self.typed[j]))
         marks = self.decimal or ".", "" if self.thousands == "" else f"' {self.thousands or ''}"
         for j in typed:
             codes, cells = pd.factorize(self.typed[j], use_na_sentinel=False)
-            values, units = np.full(len(cells), np.nan), set()
+            values, units, scale = np.full(len(cells), np.nan), set(), self.scales.get(j, {})
             # With no other sign 1.234 is a decimal, except after a semicolon or among integers.
             integers = self.sep not in "," and any(str(cell).isdecimal() for cell in cells)
             doubt = self.decimal is None and (self.sep == ";" or integers)
             for k, cell in enumerate(cells):
                 if isinstance(cell, int | float):  # a workbook holds it as a number
                     values[k] = cell
-                elif not is_gap(cell := as_text(cell)) and cell not in self.missing:
+                elif (cell := as_text(cell)).lower() in scale:
+                    values[k] = scale[cell.lower()]
+                elif not is_gap(cell) and cell not in self.missing:
                     values[k], unit = parse(cell, *marks) or (np.nan, "")
                     units |= {unit} if unit or values[k] else set()
                     mixed = len(units - {""}) > 1 or units == {"", "%"}
                     if np.isnan(values[k]) or mixed or (doubt and _is_ambiguous(cell)):
-                        raise self._fault(cell, int(np.argmax(codes == k)), j, rows)
+                        faults.append((int(np.argmax(codes == k)), j, cell))
+                    if len(faults) > _MOST_FAULTS:
+                        break
             self.X[:, j] = values[codes]
+        if faults:
+            raise self._question(faults, rows, len(columns))
         if gaps := [found[0] for w in self.missing if (found := parse(w, *marks) or parse(w, "."))]:
             self.X[np.isin(self.X, gaps)] = np.nan
 
-    def _fault(self, cell: str, i: int, j: int, rows: Any) -> Choice:
+    def _question(self, faults: list[tuple[int, int, str]], rows: Any, width: int) -> Choice:
+        """Name the first fault, and offer first what settles the others too at the least loss."""
+        i, j, cell = faults[0]
         where = f"Row {rows[i]!r}, column {self.names[j]!r}: {preview([cell])}"
-        aside: list[dict] = [{"text": [mention(j, self.names)]}] * (not self.keys)
-        aside.append({"drop": [self.lines[i]]})
         if _is_ambiguous(cell):
             mark = "," if "," in cell else "."
             return Choice(f"{where} is ambiguous.", {"thousands": mark}, {"decimal": mark})
+        words = [*dict.fromkeys(word for _, _, word in faults if is_word(word))]
+        columns = [mention(j, self.names) for j in dict.fromkeys(fault[1] for fault in faults)]
+        ways: list[dict] = [{"text": columns}] * (not self.keys) + [{"drop": [self.lines[i]]}]
         if is_number(cell):
-            return Choice(f"{where} differs from the rest in its unit or decimal mark.", *aside)
-        return Choice(f"{where} is not a number.", {"missing": [cell]}, *aside)
+            return Choice(f"{where} differs from the rest in its unit or decimal mark.", *ways)
+        line = self.layout.lines.cells(self.lines[i])
+        if width > 1 and not any(map(is_number, line)) and sum(map(is_word, line)) > width / 2 + 1:
+            skip = [{"skip": self.lines[i] - 1}] * (line != self.names and not self.scales)
+            return Choice(f"{where} is in a line that looks like a header.", *skip, ways[-1])
+        ways.insert(len(words) > _MOST_GAP_WORDS and len(columns) < width / 2, {"missing": words})
+        return Choice(f"{where} is not a number. Correct it, if it is a slip.", *ways)
 
 
 def _is_ambiguous(cell: str) -> bool:

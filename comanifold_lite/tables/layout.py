@@ -1,119 +1,54 @@
 """Find the table among the lines: its titles, header, rows and notes."""
 
 import re
-from itertools import islice, pairwise
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from .cells import is_gap, is_identifier, is_near_number, is_number, is_text, is_word, number
-from .lines import GLANCE, Lines, Row, extent, usual_width
+from . import header
+from .cells import is_number, is_text, is_word
+from .lines import Lines, Row, extent, filled, usual_width
 from .options import Choice, preview
 
 _is_marked = re.compile(r"[#!*†©]|```|(?i:sources?|notes?)\s*:").match
-
-
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
-
-
-def _is_prose(row: Row) -> bool:
-    words = (text := " ".join(row)).split()
-    return 2 * sum(map(is_word, words)) > len(words) and (len(words) > 3 or ": " in text)
+_is_rule = re.compile(r"[-=_+ ]+").fullmatch
 
 
 class Layout:
-    """The column `names` (none without a header), the lines of the `body`, the cells of a `sample`
-    of them, and the text of the lines `skipped`. `header` may be a number of lines."""
+    """The `heads` and the column `names` (none without a header), the lines of the `body`, the
+    cells of a `sample` of them, and the text of the lines `skipped`."""
 
-    def __init__(self, lines: Lines, header: int | None, titles: bool, notes: bool) -> None:
-        self.lines, self.spaced, body = lines, lines.sep == " ", list(lines.raw)
+    def __init__(self, lines: Lines, given: Any) -> None:
+        self.lines, self.given, self.spaced, body = lines, given, lines.sep == " ", list(lines.raw)
         if not body:
             raise ValueError("The file is empty.")
-        marked = next(
-            (k for k, i in enumerate(body[:2000]) if lines.raw[i][0] not in ("#", "!")), 0
-        )
+        marked = next((k for k, i in enumerate(body) if lines.raw[i][0] not in ("#", "!")), 0)
         size = min(100, 12 + 3000 // len(lines.split(body[len(body) // 2])))
-        rows = [lines.cells(i) for i in islice(body, marked + size)]
+        rows = [lines.cells(i) for i in islice(body, min(marked, 2000) + size)]
         self.width = usual_width(rows)
         first = [row[0] for row in rows if len(row) == self.width and row[-1]]
         self.labeled = is_text(first) or 0 < len({*filter(str.isdecimal, first)}) == len(first)
-        start = self._find_start(rows, header) if titles else 0
-        end = self._find_end(body, start) if notes else len(body)
-        top, *rows = rows[start:end]
-        rows = [row for row in rows if not self._is_comment(row)]
-        if header is None:
-            header = self._count_header(top, rows, body[start])
-        if header > len(rows):
-            raise ValueError(f"The file has a header ({preview(top, 4)}) but no rows of values.")
-        heads, self.sample = [top, *rows][:header], [top, *rows][header:]
-        columns = zip(*map(self._aligned, heads), strict=False)
-        self.names = [" ".join(filter(None, cells)) for cells in columns]
-        if header and len(self.names) < min(self.width, max(map(extent, rows))):
-            cause = f"The header has {len(self.names)} cells but the rows have {self.width}."
-            raise Choice(cause, {"skip": body[start]})
-        comments = self._check_rows(body[start + header : end])
-        self.body = np.setdiff1d(body[start + header : end], comments, True).tolist()
-        self.names = (self.names + [""] * self.width)[: self.width if header else 0]
+        self.extent = max(extent(row) for row in rows if len(row) == self.width)
+        start, data = self._find_header(rows, body)
+        end = self._find_end(body, start) if given.footer is None else len(body)
+        self.heads = [self._aligned(row) for row in rows[start:data]]
+        self.names = header.names(self.heads, every=bool(given.header_lines))
+        self.sample = [row for row in rows[data:end] if not self._is_comment(row)]
+        if not self.sample:
+            raise ValueError(f"The file has a header ({preview(rows[start], 4)}) but no rows.")
+        given.guesses += [f"a header of {data - start} lines"] * (data - start > 1)
+        comments = self._check_rows(body[data:end])
+        self.body = np.setdiff1d(body[data:end], comments, True).tolist()
+        self.names = (self.names + [""] * self.width)[: self.width if self.heads else 0]
         skipped = map(lines.cells, body[:start] + comments + body[end:])
         self.skipped = [" ".join(filter(None, row)) for row in skipped]
 
     def _is_comment(self, row: Row) -> bool:
-        """A line that starts with ``#`` is a comment, unless it has the shape of a row."""
-        unlike = len(row) != self.width or row[0] == "#" * self.spaced or _filled(row) == 1
-        return unlike and bool(re.match(r"#(?!\d)", row[0]))
-
-    def _find_start(self, rows: list[Row], header: int | None) -> int:
-        """Count the titles: the lines above a header, or else comments, prose and lone words."""
-
-        def fullness(row: Row) -> float:
-            size = _filled(self._aligned(row)[1:])
-            return (
-                0
-                if _filled(row) > self.width + self.spaced
-                else size - bool(_is_marked(row[0])) / 2
-            )
-
-        def holds_values(row: Row) -> bool:
-            full = len(row) >= self.width and _filled(row) >= min(self.width, 3)
-            return full and not _is_marked(row[0]) and any(map(is_number, row[:GLANCE]))
-
-        def is_title(row: Row) -> bool:
-            prose = _is_marked(row[0]) or _is_prose(row) or len(row) == 1 and is_word(row[0])
-            return self._is_comment(row) or bool(
-                prose and (len(row) < self.width or _filled(row) == 1)
-            )
-
-        last = next((k for k, row in enumerate(rows) if holds_values(row)), 0)
-        best = max(range(last + 1), key=lambda k: fullness(rows[k]) - 0.75 * (k == last))
-        fits = (
-            header is not False and len(rows[best]) >= self.width - 1 and fullness(rows[best]) > 0
-        )
-        # Numbers do not head a table if that would turn the numbers above them into titles.
-        values = (row for row in rows[:best] if not is_title(row) and not any(map(is_word, row)))
-        if not any(map(is_word, rows[best])) and any(any(map(is_number, row)) for row in values):
-            fits = False
-        if fits and self._is_header(rows[best], rows[best + 1 :]) is not False:
-            return best
-        return next((k for k, row in enumerate(rows) if not is_title(row)), 0)
-
-    def _find_end(self, body: list[int], start: int) -> int:
-        """Find the first note. A named row with no values is one only if marked or set apart."""
-        end = len(body)
-        for k in reversed(range(start + 1, end)):
-            whole = len(row := self.lines.cells(body[k])) == self.width
-            values = any(map(is_number, row[-1:] if self.spaced else row[1:]))
-            if (
-                whole
-                and _filled(row) > 1
-                and not (self.spaced and _is_marked(row[0]) and not values)
-            ):
-                break
-            apart = not whole or body[k] > body[k - 1] + 1
-            if _is_marked(" ".join(row).strip()) or (apart and _is_prose(row) and not values):
-                end = k
-            elif values:
-                break
-        return end
+        """A rule of dashes, or a line that starts with ``#`` and has not the shape of a row."""
+        unlike = len(row) != self.width or row[0] == "#" * self.spaced or filled(row) == 1
+        rule = all(map(_is_rule, row[: max(extent(row), 2)]))
+        return rule or unlike and bool(re.match(r"#(?!\d)", row[0]))
 
     def _aligned(self, top: Row) -> Row:
         """Line a header up with its columns: numpy.savetxt adds a cell, and R leaves one out."""
@@ -121,66 +56,79 @@ class Layout:
         names = [top[0].removeprefix("# "), *top[1 : max(self.width, extent(top))]]
         return ["", *names] if len(names) == self.width - 1 and self.labeled else names
 
-    def _count_header(self, top: Row, rows: list[Row], line: int) -> int:
-        if (verdict := self._is_header(top, rows)) is None:
-            cause = f"Line {line} ({preview(top, 4)}) could be the header or a row of values."
-            raise Choice(cause, {"header": True}, {"header": False})
-        whole = [all(cell.isdecimal() for cell in row[1:] if cell) for row in rows]
-        repeats = len(set(top[1:])) < len(top[1:])
-        if verdict and repeats and len(rows) > 2 and all(rows[0]) and whole[0] > any(whole[1:]):
-            cause = f"The line below the header ({preview(rows[0], 4)}) could be part of it."
-            raise Choice(cause, {"header_lines": 2}, {"header": True})
-        return verdict
+    def _reach(self, row: Row) -> int:
+        """How many columns a line has something for, labels apart. A title has none."""
+        cells = self._aligned(row)
+        fits = (
+            len(cells) >= self.extent
+            and filled(cells) <= self.width
+            and not all(map(_is_rule, row))
+        )
+        return fits * filled(cells[self.width > 1 :])
 
-    def _is_header(self, top: Row, rows: list[Row]) -> bool | None:
-        """Does the top row differ from the rows below it? None if that is in doubt."""
-        names, rows = self._aligned(top), [row for row in rows if len(row) >= self.width]
-        if not rows or len(top) < self.width:
-            return any(map(is_word, top)) or names[0] == ""
-        columns = [c for c in zip(names[:GLANCE], *rows, strict=False) if any(c)] or [("", "")]
-        (corner, *first), labeled = columns[0], is_text(columns[0][1:])
-        numeric = [column for column in columns[1:] if not is_text(column[1:])]
-        words = [is_word(c[0]) and not is_near_number(c[0]) for c in numeric if not is_gap(c[0])]
-        if 2 * sum(words) >= len(words) > 0 or (labeled and not (numeric and corner)):
-            return True
-        if is_identifier(corner) and not any(map(is_identifier, first)):
-            return True
-        if is_word(corner) and not labeled and not is_near_number(corner):
-            return None if re.match(r"-?\d+[.,]", corner) else True
-        if names[:3] == ["", "0", "1"] and first[:2] == ["0", "1"]:  # pandas' default labels
-            return True
-        numeric = columns[:1] * is_number(corner) + [c for c in numeric if not is_word(c[0])]
-        table = np.array([[*map(number, column)] for column in numeric])
-        return len(table) > 1 and _are_labels(table[:, 0], table[:, 1:].T, labeled)
+    def _find_header(self, rows: list[Row], lines: list[int]) -> tuple[int, int]:
+        """The positions of the header's first line and of the first line of data.
+
+        A line is full if it reaches most columns. The search ends at a line that heads nothing, if
+        it is full or follows a full one. So it passes the details that exports put on top.
+        """
+        reach, count = [*map(self._reach, rows)], self.given.header_lines or 0
+        full = [2 * columns > max(reach) for columns in reach]
+        remark = [self.lines.text(i).startswith(("# ", "##", "!")) for i in lines[: len(rows)]]
+        heads: list[int] = []
+        for k in np.flatnonzero(reach).tolist() if self.given.header is not False else []:
+            above = [self._aligned(rows[h]) for h in heads if full[h] and not remark[h]]
+            if above and any(len(row) == self.width for row in rows[heads[-1] + 1 : k]):
+                break  # a row with no values has begun the data
+            below = [row for row in rows[k + 1 :] if len(row) >= self.width and filled(row) > 1]
+            line = header.Line(self._aligned(rows[k]), below or rows[k + 1 :], lines[k], self.given)
+            if line.continues(above, len(heads), full[k]) if above else line.begins():
+                heads.append(k)
+            elif (above or full[k]) and not remark[k]:
+                break
+        if not any(full[h] for h in heads):
+            titles = [not r and any(map(is_word, row)) for r, row in zip(reach, rows, strict=True)]
+            start = [*titles, False].index(False) % len(rows) * (self.given.skip is None)
+            return start, start + (count or bool(self.given.header))
+        start, data = max(h for h in heads if full[h]), heads[-1] + 1
+        while start and lines[start - 1] == lines[start] - 1:  # a blank line ends the titles
+            spans = reach[start - 1] and len(rows[start - 1]) >= self.width
+            if remark[start - 1] or not (spans or data - start < count):
+                break
+            start -= 1
+        if data - start > 1 and not (rows[data - 1][0] or any(reach[data : data + 1])):
+            data += 1  # pandas gives the labels' name a line of its own
+        start *= self.given.skip is None
+        return start, start + count if count else data
+
+    def _find_end(self, body: list[int], start: int) -> int:
+        """Find the first note. It is marked, or two of these: short, set apart, and prose."""
+        end = len(body)
+        for k in reversed(range(start + 1, end)):
+            text = " ".join(row := self.lines.cells(body[k])).strip()
+            short, apart = len(row) != self.width, body[k] > body[k - 1] + 1
+            values = any(map(is_number, row[-1:] if self.spaced else row[1:]))
+            if not short and filled(row) > 1 and (values or not (self.spaced and _is_marked(text))):
+                break
+            prose = not values and (sum(map(is_word, text.split())) > 2 or ": " in text)
+            if _is_marked(text) or short + apart + prose > 1:
+                end = k
+        return end
 
     def _check_rows(self, body: list[int]) -> list[int]:
-        """Settle the width, refuse a line that is not a whole row, and return the comments."""
+        """Settle the width, pad or refuse a line that is not a whole row, and return comments."""
         full = max(self.width, len(self.names))
         width = min(full, max(map(extent, [self.names, *self.sample])))
         odd = {i: self.lines.cells(i) for i in body if not self.lines.is_row(i, width)}
         comments = [i for i in list(odd) if self._is_comment(odd[i]) and odd.pop(i)]
-        if ragged := [i for i, row in odd.items() if len(row) < width or extent(row) > full]:
-            row = odd[i := ragged[0]]
-            headed = i + 1 in self.lines.raw and all(map(is_word, self.lines.cells(i + 1)))
-            cause = f"Line {i} ({preview(row, 3)}) has {len(row)} cells where the table has {full}."
-            raise Choice(cause, *[{"skip": i}] * headed, {"drop": ragged[:50]})
         self.width = max([width, *map(extent, odd.values())])
+        long = [i for i, row in odd.items() if extent(row) > full]
+        short = [i for i, row in odd.items() if len(row) < width]
+        # If other lines keep their empty ends, or spaces part the cells, the gap may be anywhere.
+        doubt = self.spaced or any(row[width - 1 : width] == [""] for row in self.sample)
+        if faulty := long or (short if doubt and not self.given.pad else []):
+            row = odd[i := faulty[0]]
+            cause = f"Line {i} ({preview(row, 3)}) has {len(row)} cells where the table has {full}."
+            raise Choice(cause, *[{"pad": True}] * (not long), {"drop": faulty[:50]})
+        self.given.guesses += [f"short lines ended with gaps: {preview(short)}"] * bool(short)
         return comments
-
-
-def _are_labels(top: np.ndarray, rows: np.ndarray, labeled: bool) -> bool | None:
-    """Are the numbers in the top row years, doses or codes, or the first values?"""
-    if np.isnan(top).any() or len(set(top)) < len(top) or not len(cells := rows[~np.isnan(rows)]):
-        return False
-    rises = [all(a < b for a, b in pairwise(x[~np.isnan(x)])) for x in (top, -top, *rows)]
-    ordered, whole = rises[0] or rises[1], (top == np.trunc(top)).all()
-    if whole and (abs(top - 1950) <= 250).all():  # years
-        return True if np.mean(abs(cells - 1950) <= 250) < 0.5 else None if ordered else False
-    unlike = whole and np.mean(cells == np.trunc(cells)) < 0.5
-    if rises[0] and np.mean(rises[2:]) < 0.5 and len(top) >= (3 if unlike else 8):
-        return True
-    low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
-    with np.errstate(all="ignore"):
-        far = len(rows) > 2 and np.mean((top < 2 * low - high) | (top > 2 * high - low)) >= 0.5
-    doubt = (ordered or unlike or far) if labeled else ordered and far
-    return None if doubt and len(top) > 2 else False

@@ -2,11 +2,9 @@
 
 import csv
 import io
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, count, islice
 from typing import Any
 
@@ -15,13 +13,17 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ..model.prepare.inputs import MAX_CELLS, MAX_ITEMS
+from ..runtime import THREADS, each
 from .cells import GAPS, as_text, is_number, is_word
 from .options import Choice
 
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 27))
 GLANCE = 40  # guesses look at this many columns
 Row = list[str]
-_THREADS = min(os.cpu_count() or 1, 4)
+TOO_LARGE = (
+    f"The table is past the limit of {MAX_ITEMS:,} rows or columns and {MAX_CELLS:,} cells. "
+    "Keep a random sample, or the rows and columns that vary most."
+)
 _PARSER: dict[str, Any] = {"skipinitialspace": True, "keep_default_na": False, "low_memory": False}
 _PARSER["na_values"] = {*GAPS, *map(str.upper, GAPS), "NaN", "None"}
 if pd.__version__ < "3.1":  # later parsers are exact
@@ -36,16 +38,21 @@ def split_line(line: str, sep: str) -> Row:
 
 def extent(row: list[Any]) -> int:
     """The number of cells, less the empty ones at the end."""
-    return next(
-        (j + 1 for j in reversed(range(len(row))) if row[j] is not None and as_text(row[j])), 0
-    )
+    return next((j for j in range(len(row), 0, -1) if as_text(row[j - 1])), 0)
+
+
+def filled(row: Row) -> int:
+    return sum(map(bool, row))
 
 
 def usual_width(rows: list[Row]) -> int:
-    """The commonest number of cells. Comments and lines with no number vote only if alone."""
-    voters = [r for r in rows if r[0][:1] not in ("#", "!") and any(map(is_number, r[1:GLANCE]))]
-    counts = Counter(map(len, voters or rows))
-    return max(counts, key=lambda width: (counts[width], width), default=0)
+    """The commonest number of cells, unless the header and another line agree on more. Comments
+    and lines with no number vote only if alone."""
+    rows = [row for row in rows if row[0][:1] not in ("#", "!")] or rows
+    counts = Counter(map(len, [row for row in rows if any(map(is_number, row[1:GLANCE]))] or rows))
+    width = max(counts, key=lambda width: (counts[width], width), default=0)
+    top, *others = [len(row) for row in rows if len(row) >= width] or [0]
+    return top if top in others else width
 
 
 def _fitness(lines: list[str], sep: str) -> float:
@@ -82,7 +89,10 @@ class Lines:
             self.raw[i] = line
             if (n := len(self.raw)) > 1.1 * looked:
                 cells, looked = cells + extent(self.split(i)) * (n - looked), n
-                self._check_size(n, cells, bool(given.long))
+                # Some lines may yet prove to be notes, and half of the columns text.
+                wide = n > 1000 + MAX_ITEMS or cells > 2 * min(MAX_CELLS, n * MAX_ITEMS)
+                if n > 1000 + MAX_CELLS if given.long else wide:
+                    raise self._too_large(given.long is None)
         if max(drop, default=0) >= next(ticks):
             raise ValueError(f"drop= (--drop) names line {max(drop)}, which is past the last line.")
         last = max(last, *drop, 0) - (given.footer or 0)
@@ -90,18 +100,11 @@ class Lines:
             self.raw.popitem()
         self.width = 0 if sep else max(map(len, self.raw.values()), default=0)
 
-    def _check_size(self, n: int, cells: int, long: bool) -> None:
-        """Some lines may yet prove to be notes, and half of the columns text."""
-        wide = n > 1000 + MAX_ITEMS or cells > 2 * min(MAX_CELLS, n * MAX_ITEMS)
-        if n > 1000 + MAX_CELLS if long else wide:
-            cause = (
-                f"The table is past the limit of {MAX_ITEMS:,} rows or columns and {MAX_CELLS:,} "
-                "cells. Keep a random sample, or the rows and columns that vary most."
-            )
-            top = next((r for r in map(self.split, islice(self.raw, 100)) if 3 <= len(r) < 10), [])
-            keys = tuple(c if is_word(str(c)) else j for j, c in enumerate(top) if c != "")
-            hint = Choice(f"{cause} Or does each line hold one value?", {"long": keys[:3]})
-            raise hint if keys and not long else ValueError(cause)
+    def _too_large(self, ask: bool) -> ValueError:
+        top = next((r for r in map(self.split, islice(self.raw, 100)) if 3 <= len(r) < 10), [])
+        keys = tuple(c if is_word(str(c)) else j for j, c in enumerate(top) if c != "")
+        hint = Choice(f"{TOO_LARGE} Or does each line hold one value?", {"long": keys[:3]})
+        return hint if keys and ask else ValueError(TOO_LARGE)
 
     def _whole(self, i: int, line: str, rest: Iterator[tuple[int, str]]) -> str:
         """Join the lines that a quoted cell spans, unless that cell would swallow rows."""
@@ -121,13 +124,15 @@ class Lines:
     def cells(self, i: int) -> Row:
         return [*map(as_text, row := self.split(i)), *[""] * (self.width - len(row))]
 
+    def text(self, i: int) -> str:
+        return self.raw[i] if self.sep else as_text(self.raw[i][0])
+
     def is_row(self, i: int, width: int) -> bool:
-        """Is this plainly a line of `width` cells? pandas would pad or cut any other."""
-        if not self.sep:
-            return len(self.raw[i]) <= width and self.raw[i][0] != "#"
-        bare = "x".join(line.split('"')[::2]) if '"' in (line := self.raw[i]) else line
-        found = len(bare.split()) if self.sep == " " else bare.count(self.sep) + 1
-        return found == width and line[0] != "#"
+        """Is this plainly a line of `width` cells, and no comment or rule?"""
+        if (line := self.text(i)).startswith(("#", "--", "==", f"-{self.sep}")) or not self.sep:
+            return line[:1] not in ("#", "-", "=") and len(self.raw[i]) <= width
+        bare = "x".join(line.split('"')[::2]) if '"' in line else line
+        return width == (len(bare.split()) if self.sep == " " else bare.count(self.sep) + 1)
 
     def parse(self, body: list[int], width: int, typed: set[int], decimal: str | None) -> tuple:
         """Return a float matrix, and the cells of each column that is `typed` or not plain."""
@@ -138,14 +143,18 @@ class Lines:
             X[:, plain] = cells[plain].T
             return X, {j: cells[j] for j in sorted({*range(width)} - {*plain})}
         codes: dict[int, Any] = {j: defaultdict(count().__next__) for j in sorted(typed)}
-        step = max(len(body) // _THREADS + 1, 100_000 // width)
+        step = max(len(body) // THREADS + 1, 100_000 // width)
 
         def read(start: int) -> set[int]:
             """Parse a piece into X, unless some columns prove not to be plain: return those."""
+            heading = (
+                self.sep.join(map(str, range(width))) + "\n"
+            )  # so that short lines end in gaps
+            text = "".join([heading, *map(self.raw.__getitem__, body[start : start + step])])
             frame = pd.read_csv(
-                io.BytesIO("".join(map(self.raw.__getitem__, body[start : start + step])).encode()),
+                io.BytesIO(text.encode()),
                 sep=r"\s+" if self.sep == " " else self.sep,
-                header=None,
+                index_col=False,
                 usecols=range(width),
                 decimal=decimal if decimal and decimal != self.sep else "\x01",
                 converters={j: codes[j].__getitem__ for j in codes},  # out of the gap words' reach
@@ -157,8 +166,6 @@ class Lines:
                 odd[kinds == "i"] = values[:, kinds == "i"].max(axis=0) >= 1e15
             return {*np.flatnonzero(odd).tolist()}
 
-        with ThreadPoolExecutor(_THREADS) as threads:
-            late = set().union(*threads.map(read, range(0, len(body), step)))
-        if late:
+        if late := set().union(*each(read, range(0, len(body), step))):
             return self.parse(body, width, typed | late, decimal)
         return X, {j: np.array(list(codes[j]), object)[X[:, j].astype(int)] for j in codes}

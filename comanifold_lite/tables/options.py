@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 from typing import Any
 
 Column = str | int  # a name, or a position counted from 0
@@ -15,7 +16,7 @@ class Choice(ValueError):
         self.cause, self.choices = cause, list(choices)
 
     def __str__(self) -> str:
-        ways = (spell(name, value) for choice in self.choices[:4] for name, value in choice.items())
+        ways = (" and ".join(starmap(spell, choice.items())) for choice in self.choices[:4])
         return f"{self.cause} Use {' or '.join(ways)}."
 
 
@@ -24,9 +25,10 @@ def spell(name: str, value: Any) -> str:
     flag = name.replace("_", "-")
     if isinstance(value, bool):
         return f"{name}={value} (--{'' if value else 'no-'}{flag})"
-    words = [shlex.quote(" ".join(str(item).splitlines())) for item in listed(value)]
+    groups = [value] if name == "long" else listed(value)
+    words = [shlex.join(" ".join(str(x).splitlines()) for x in listed(group)) for group in groups]
     flags = " ".join(f"--{flag}{'=' if word[0] == '-' else ' '}{word}" for word in words)
-    return f"{name}={value!r} ({' '.join(['--long', *words]) if name == 'long' else flags})"
+    return f"{name}={value!r} ({flags})"
 
 
 def listed(value: Any) -> list[Any]:

@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Sequence
+from encodings import search_function
 from numbers import Integral
 from types import SimpleNamespace
 from typing import IO, Any
@@ -18,7 +19,7 @@ from .shapes import long_frame, wide_frame
 from .source import open_lines
 
 _SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " "}
-_LISTS = "missing", "text", "numbers", "drop"
+_LISTS = "missing", "text", "numbers", "drop", "answers"
 
 
 def read_table(
@@ -34,6 +35,8 @@ def read_table(
     missing: str | float | Sequence[str | float] | None = None,
     text: Column | Sequence[Column] | None = None,
     numbers: Column | Sequence[Column] | None = None,
+    answers: Sequence[str] | Sequence[Sequence[str]] | bool | None = None,
+    pad: bool = False,
     skip: int | None = None,
     footer: int | None = None,
     drop: int | Sequence[int] | None = None,
@@ -48,35 +51,38 @@ def read_table(
     in doubt, a `tables.Choice`, which is a ValueError, names the options that settle it.
 
     A column is given by name, or by position from 0. `text` and `numbers` say which columns are
-    not measurements and which are. `missing` adds words for a gap. `skip` and `footer` count the
-    lines above and below the table, and `drop` names lines, from 1. `long` names the row, column
-    and value columns of a table with one value a line. `quiet` stops the warning of what was left
-    out.
+    not measurements and which are. `missing` adds words for a gap. `answers` lists worded answers,
+    lowest first. `pad` ends short lines with gaps. `skip` and `footer` count the lines above and
+    below the table, and `drop` names lines, from 1. `long` names the row, column and value columns
+    of a table with one value a line. `quiet` stops the warning of what was left out.
 
     >>> read_table(b"city;Jan;Jul\\nBern;0,5;NA\\nPorto;9,5;21,0\\n").to_dict("index")
     {'Bern': {'Jan': 0.5, 'Jul': nan}, 'Porto': {'Jan': 9.5, 'Jul': 21.0}}
     """
     given = _checked(SimpleNamespace(**locals(), guesses=[]))
     try:
-        lines = open_lines(source, given)
-        layout = Layout(lines, header_lines or given.header, skip is None, footer is None)
-        columns = Columns(layout, given)
-        frame = long_frame(columns) if long else wide_frame(columns, layout, given)
+        layout = Layout(open_lines(source, given), given)
+        frame = (long_frame if long else wide_frame)(columns := Columns(layout, given))
     except Choice as error:  # a choice adds to the lists that were given
         for choice in error.choices:
-            choice |= {key: vars(given)[key] + choice[key] for key in _LISTS if key in choice}
+            choice |= {key: vars(given)[key] + choice[key] for key in _LISTS if choice.get(key)}
         raise
     if layout.skipped:
         given.guesses.append(f"skipped as titles, notes or totals: {preview(layout.skipped, 12)}")
         if not quiet:
             warnings.warn(f"read_table {given.guesses[-1]}.", stacklevel=2)
     frame.attrs = {"guesses": given.guesses} if given.guesses else {}
+    # For `export`. Unlike attrs, this stays out of copies, pickles and Parquet files.
+    vars(frame)["_as_read"] = frame.copy(deep=False), columns
     return frame
 
 
 def _checked(given: Any) -> Any:
     """Refuse a faulty option, and bring the others to one form."""
+    given.worded, given.answers = given.answers is not False, given.answers or None
     vars(given).update({name: listed(vars(given)[name]) for name in _LISTS})
+    if any(map(pd.api.types.is_scalar, given.answers)):
+        given.answers = [given.answers]
     given.missing = [as_text(word) for word in given.missing]
     given.sep, keys = _SEPARATORS.get(given.sep, given.sep), listed(given.long or None)
     marks = {None, "", *".,' "} - {given.decimal or 0}
@@ -85,6 +91,8 @@ def _checked(given: Any) -> Any:
         "decimal": (given.decimal in (None, ".", ","), "'.' or ','"),
         "thousands": (given.thousands in marks, "a mark other than the decimal one"),
         "header": (isinstance(given.header, bool | None), "True or False"),
+        "encoding": (search_function((given.encoding or "ascii").lower()), "a name like 'cp1250'"),
+        "answers": (all(len({*a}) == len(a) > 1 for a in given.answers), "different words"),
         "long": (len(keys) == len(set(keys)) in (0, 3), "three columns: row, column and value"),
     }
     for name, least in ("skip", 0), ("footer", 0), ("drop", 1), ("header_lines", 1):

@@ -10,17 +10,19 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from charset_normalizer import from_bytes
 
-from .lines import Lines
+from ..model.prepare.inputs import MAX_CELLS
+from .lines import TOO_LARGE, Lines
 from .options import Choice, preview
 from .workbook import sheet_rows
 
-_SAVE = "Save it as CSV, xlsx, xls, ods or Parquet, plain or in gzip, bz2, xz or zip."
+_SAVE = "Save the table as one CSV or xlsx file."
 _PACKED: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
 
 
@@ -41,10 +43,13 @@ def open_lines(source: Any, given: Any) -> Lines:
             cause = f"The text is not {given.encoding or 'UTF-8, UTF-16 or Windows-1252'}."
             others = ({"encoding": name} for name in ("gbk", "shift_jis", "cp1251", "mac_roman"))
             raise Choice(f"{cause} Name its encoding, which may be another.", *others) from None
-        except (ValueError, MemoryError):
-            raise
+        except ImportError:
+            raise ValueError("Parquet needs pyarrow. Install that, or save it as CSV.") from None
         except Exception as error:  # each library has errors of its own for a damaged file
-            raise ValueError(f"The file cannot be read ({error}). {_SAVE}") from error
+            if type(error) in (ValueError, Choice, MemoryError):
+                raise
+            cause = "The file is damaged, cut short or locked with a password."
+            raise ValueError(f"{cause} Get it again, or save it as plain CSV.") from error
 
 
 def _lines(stream: Any, given: Any, stack: ExitStack) -> Lines:
@@ -59,7 +64,9 @@ def _lines(stream: Any, given: Any, stack: ExitStack) -> Lines:
             return _lines(stack.enter_context(archive.open(files[0])), given, stack)
     if start == b"\xd0\xcf\x11\xe0" or "content.xml" in files or "xl/workbook.xml" in files:
         stream.seek(0)
-        return Lines(sheet_rows(stream, "xl/workbook.xml" in files, given), "", given)
+        xlsx = archive if "xl/workbook.xml" in files else None
+        merges = "content.xml" not in files  # calamine knows none in ods
+        return Lines(sheet_rows(stream, xlsx, merges, given), "", given)
     if files:
         raise ValueError(f"The archive of {preview(files, 3)} is not a supported format. {_SAVE}")
     if given.sheet is not None:
@@ -95,7 +102,10 @@ def _encoding(stream: Any) -> str:
 def _parquet_rows(stream: Any) -> Iterator[list[Any]]:
     from pyarrow.parquet import ParquetFile
 
-    for k, batch in enumerate(ParquetFile(stream).iter_batches(100)):
-        if k == 0:  # pandas makes up a name for an index that has none
-            yield [re.sub(r"^__index_level_\d+__$", "index", name) for name in batch.schema.names]
-        yield from map(list, zip(*(column.to_pylist() for column in batch), strict=True))
+    file = ParquetFile(stream)
+    if file.metadata.num_rows * file.metadata.num_columns > 4 * MAX_CELLS:
+        raise ValueError(TOO_LARGE)
+    frame = file.read(use_pandas_metadata=True).to_pandas(integer_object_nulls=True)
+    if frame.index.name or not isinstance(frame.index, pd.RangeIndex):
+        frame = frame.rename_axis([name or "" for name in frame.index.names]).reset_index()
+    return map(list, chain([frame.columns], frame.itertuples(index=False, name=None)))
