@@ -1,6 +1,6 @@
 """`export` and the `embed` command."""
 
-import subprocess
+import io
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +18,7 @@ from comanifold_lite.exporting import folder
 
 BOARD = cl.datasets.checkerboard(24, 15)
 X = cl.hide(BOARD.data.round(3).add_prefix("c").add_prefix("Köln ", axis=0).rename_axis("id"), 0.2)
+DIGITS = 5e-6  # coordinates are written to six significant digits
 
 
 @pytest.fixture
@@ -44,19 +45,19 @@ def test_the_files_hold_the_models_results(embed, tmp_path):
     assert sorted(path.name for path in out.iterdir()) == sorted([*folder.FILES, "figure.png"])
     rows, columns = read(out / "rows.csv"), read(out / "columns.csv")
     assert list(rows)[3:6] == ["cluster", "observed", "coast"] and list(rows.index) == list(X.index)
-    np.testing.assert_allclose(rows[["layout_1", "layout_2"]], model.row_layout_)
+    np.testing.assert_allclose(rows[["layout_1", "layout_2"]], model.row_layout_, DIGITS)
     assert list(rows.sort_values("heatmap_order").index) == list(X.index[model.row_order_])
     assert list(columns["n_observed"]) == list(X.count())
-    np.testing.assert_allclose(rows.iloc[:, :3], model.row_embedding_)
-    np.testing.assert_allclose(columns.iloc[:, :3], model.column_embedding_)
+    np.testing.assert_allclose(rows.iloc[:, :3], model.row_embedding_, DIGITS)
+    np.testing.assert_allclose(columns.iloc[:, :3], model.column_embedding_, DIGITS)
     assert adjusted_rand_score(rows["cluster"], BOARD.row_annotations["cluster"]) == 1
-    pd.testing.assert_frame_equal(read(out / "filled.csv")[X.columns], model.filled_.round(3))
+    np.testing.assert_allclose(read(out / "filled.csv")[X.columns], model.filled_, 0, 5.01e-4)
     pd.testing.assert_frame_equal(pd.read_csv(out / "profiles.csv"), model.row_profiles())
     assert "Köln 23" in (out / "explorer.html").read_text("utf-8").replace("\\u00f6", "ö")
     assert Image.open(out / "figure.png").width > 1000
 
 
-def test_filled_csv_is_the_table_with_fills_at_its_own_precision(embed, tmp_path):
+def test_fills_keep_the_digits_of_their_column_and_of_its_spread(embed, tmp_path):
     table = X.assign(c0=X["c0"].round(), c1=X["c1"].round(1), c2=X["c2"] / 7)
     table.insert(1, "coast", ["yes", "no, inland"] * 12)
     table.insert(9, "sample_id", [f"{k:03}" for k in range(24)])
@@ -64,7 +65,7 @@ def test_filled_csv_is_the_table_with_fills_at_its_own_precision(embed, tmp_path
     filled, numbers = cl.read_table(tmp_path / "out/filled.csv"), cl.tables.split(table)[0]
     pd.testing.assert_frame_equal(filled.mask(table.isna()), table, check_exact=True)
     model = cl.CoManifold().fit(numbers)
-    decimals = dict.fromkeys(X, 3) | {"c0": 0, "c1": 1, "c2": 30}
+    decimals = dict.fromkeys(X, 3) | {"c0": 2, "c1": 2, "c2": 7}  # spreads of 1 to 9, and of 0.x
     exact = model.filled_, *model.fill_interval(0.9)
     fills = pd.read_csv(tmp_path / "out/fills.csv", index_col=[0, 1])
     assert list(fills.index) == [(r, c) for r in X.index for c in X if np.isnan(X.at[r, c])]
@@ -74,6 +75,93 @@ def test_filled_csv_is_the_table_with_fills_at_its_own_precision(embed, tmp_path
     for outward in low - fills["low"], fills["high"] - high:  # rounding never narrows a bound
         assert outward.between(-step / 500 - 1e-12, step + 1e-12).all()
     np.testing.assert_allclose(filled[X.columns].stack()[fills.index], fills["fill"])
+
+
+def cells(text, sep=","):
+    return pd.read_csv(io.StringIO(text), sep=sep, header=None, dtype=str, na_filter=False)
+
+
+@pytest.mark.parametrize(("sep", "decimal"), [(",", "."), (";", ",")])
+def test_filled_csv_is_the_table_as_typed(embed, tmp_path, sep, decimal):
+    def written(name, spell):
+        return X[name].map(lambda x: spell(x).replace(".", decimal), na_action="ignore")
+
+    typed = pd.DataFrame(
+        {
+            "whole": written("c0", lambda x: f"{10 * x + 60:.0f}"),
+            "padded": written("c1", "{:.2f}0".format),
+            "share": written("c2", lambda x: f"{5 * x + 40:.0f}%"),
+            "name": X.index,
+            "flag": written("c3", lambda x: "TRUE" if x > X["c3"].median() else "FALSE"),
+            "vote": written("c4", lambda x: "Y" if x > X["c4"].median() else "N"),
+            "view": written("c5", lambda x: "High" if x > X["c5"].median() else "Low"),
+            "Total": [str(k * k % 17) for k in range(24)],
+        }
+    )
+    text = typed.to_csv(index=False, sep=sep, na_rep="n/a")
+    flags = "--answers Low High --numbers vote --text Total"
+    assert embed("A title\n\n" + text, *flags.split())[0] == 0
+    given, filled = (
+        cells(text, sep),
+        cells((tmp_path / "out/filled.csv").read_text("utf-8-sig"), sep),
+    )
+    pd.testing.assert_frame_equal(filled.mask(given == "n/a", "n/a"), given)
+    fills = pd.read_csv(tmp_path / "out/fills.csv")
+    assert len(fills) == typed.isna().sum().sum()
+    words = {"flag": ("FALSE", "TRUE", 0.5), "vote": ("N", "Y", 0.5), "view": ("Low", "High", 1.5)}
+    for row, column, fill in fills.iloc[:, :3].to_numpy():
+        cell = filled.iat[1 + X.index.get_loc(row), typed.columns.get_loc(column)]
+        if column in words:
+            assert cell == words[column][fill > words[column][2]]
+        else:
+            factor = 100 if column == "share" else 1
+            assert cell.endswith("%") == (column == "share") and "." not in cell.replace(
+                decimal, ""
+            )
+            assert float(cell.rstrip("%").replace(decimal, ".")) == pytest.approx(factor * fill)
+
+
+def test_header_lines_and_totals_return_to_filled_csv(embed, tmp_path):
+    table = X.assign(Total=X.sum(axis=1).round(3))
+    table.loc["Total"] = table.sum().round(3)
+    top, body = table.to_csv(lineterminator="\n").split("\n", 1)
+    assert "24 rows × 15 columns" in embed(text := f"{top}\n{',kg' * 16}\n{body}")[1]
+    given, filled = cells(text), cells((tmp_path / "out/filled.csv").read_text("utf-8-sig"))
+    pd.testing.assert_frame_equal(filled.mask(given == "", ""), given)
+    assert (filled == "").sum().sum() == 1
+
+
+def test_a_table_changed_since_it_was_read_is_written_as_it_is_now(tmp_path):
+    table = cl.read_table(X.round().to_csv().encode())
+    table.iloc[:, 0] += 62
+    out = cl.export(cl.CoManifold().fit(table), tmp_path, table=table)
+    pd.testing.assert_frame_equal(read(out / "filled.csv").mask(table.isna()), table)
+    assert ".0," not in (out / "filled.csv").read_text("utf-8")
+
+
+def test_rounding_does_not_bias_the_fills_of_votes(tmp_path):
+    votes = (X.stack().quantile(0.75) < X).astype(float).mask(X.isna())
+    model = cl.CoManifold().fit(votes)
+    fills = pd.read_csv(cl.export(model, tmp_path) / "fills.csv")["fill"]
+    np.testing.assert_allclose(fills, model.filled_.to_numpy()[X.isna()], atol=5.01e-4)
+
+
+def test_an_absurd_cell_costs_its_column_no_digits(tmp_path):
+    table = X.copy()
+    table.iloc[np.argmax(X["c0"].notna()), 0] = 1e20
+    model = cl.CoManifold().fit(table)
+    fills = pd.read_csv(cl.export(model, tmp_path) / "fills.csv")["fill"]
+    np.testing.assert_allclose(fills, model.filled_.to_numpy()[X.isna()], atol=5.01e-4)
+
+
+def test_selections_go_by_position_and_replace_no_column(tmp_path):
+    table = X.rename({"Köln 1": "Köln 0"}).assign(**{"selected": "mine", "selected (yours)": "too"})
+    model = cl.CoManifold().fit(table[X.columns])
+    out = cl.export(model, tmp_path, table=table, selected=([1], [0, 4]))
+    rows, columns = read(out / "rows.csv"), read(out / "columns.csv")
+    assert np.flatnonzero(rows["selected"]).tolist() == [1]
+    assert np.flatnonzero(columns["selected"]).tolist() == [0, 4]
+    assert rows.filter(like="yours").iloc[0].tolist() == ["mine", "too"]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +174,7 @@ def test_mixed_units_are_standardized_unless_told_otherwise(embed, tmp_path, fla
     assert ("the columns were standardized" in said) == bool(decision)
     for axis in "row", "column":
         written = read(tmp_path / f"out/{axis}s.csv").iloc[:, :3]
-        np.testing.assert_allclose(written, getattr(model, f"{axis}_embedding_"), atol=1e-9)
+        np.testing.assert_allclose(written, getattr(model, f"{axis}_embedding_"), DIGITS, atol=1e-9)
 
 
 @pytest.mark.parametrize("color", ["sea", "c4"])
@@ -98,7 +186,7 @@ def test_color_formats_and_stability(embed, tmp_path, color):
     assert ("Baltic" in drawing) == (color == "sea") and f">{color}<" in drawing
     assert (tmp_path / "out/figure.pdf").read_bytes().startswith(b"%PDF")
     stability = cl.CoManifold().fit(X).row_stability()
-    np.testing.assert_allclose(read(tmp_path / "out/rows.csv")["stability"], stability)
+    np.testing.assert_allclose(read(tmp_path / "out/rows.csv")["stability"], stability, DIGITS)
     status, _, error = embed(table, "--overwrite")  # which would leave the old PDF among new files
     assert status == 1 and "--format pdf" in error
 
@@ -124,7 +212,7 @@ def test_options_reach_the_model(embed, tmp_path):
         X
     )
     rows = read(tmp_path / "out/rows.csv")
-    np.testing.assert_allclose(rows[["coordinate_1"]], model.row_embedding_)
+    np.testing.assert_allclose(rows[["coordinate_1"]], model.row_embedding_, DIGITS)
     assert rows["cluster"].nunique() == 7
     assert list(read(tmp_path / "out/columns.csv")["cluster"]) == list(model.column_clusters(None))
 
@@ -175,22 +263,11 @@ def test_an_overwrite_that_fails_at_any_move_leaves_the_old_files(tmp_path, monk
         assert [path.read_text() for path in tmp_path.iterdir()] == expected
 
 
-WRITER = """
-import pathlib, sys
-from comanifold_lite.exporting.folder import draft_in
-with draft_in(pathlib.Path(sys.argv[1])) as draft:
-    print(draft, flush=True)
-    sys.stdin.read()
-"""
-
-
-def test_a_killed_runs_draft_is_removed_and_a_live_ones_is_not(embed, tmp_path):
-    command = [sys.executable, "-c", WRITER, tmp_path / "out"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
-        draft = Path(run.stdout.readline().strip())
-        assert embed()[0] == 0 and draft.name.startswith(".unfinished-") and draft.exists()
-        run.kill()
-    assert draft.exists() and embed(X, "--overwrite")[0] == 0 and not draft.exists()
+@pytest.mark.skipif(sys.platform == "win32", reason="reads POSIX modes")
+def test_the_draft_is_as_open_as_any_new_folder(tmp_path):
+    (plain := tmp_path / "plain").mkdir()
+    with folder.draft_in(tmp_path) as draft:
+        assert draft.stat().st_mode == plain.stat().st_mode
 
 
 def test_the_input_is_never_replaced(tmp_path):

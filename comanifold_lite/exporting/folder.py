@@ -2,11 +2,10 @@
 
 import os
 import shutil
-import sqlite3
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 FILES = "rows.csv", "columns.csv", "filled.csv", "fills.csv", "profiles.csv", "explorer.html"
 FORMATS = "png", "pdf", "svg"
@@ -22,11 +21,10 @@ def check_folder(
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise ValueError(f"{nearest} is not a folder that you can write to. Name another.")
-    figures = {kind: folder / f"figure.{kind}" for kind in FORMATS}
-    paths = [folder / name for name in FILES] + [
-        figures[k] for k in FORMATS if k in ("png", *formats)
-    ]
-    for path in filter(os.path.lexists, [*paths, *figures.values()]):
+    figures = [folder / f"figure.{kind}" for kind in FORMATS]
+    paths = [folder / name for name in FILES]
+    paths += [path for path in figures if path.suffix[1:] in ("png", *formats)]
+    for path in filter(os.path.lexists, paths + figures):
         if path.is_dir():
             raise ValueError(f"{path} is a folder. Name another place for the results.")
         if not overwrite or path not in paths:  # an old figure must not stand among new results
@@ -37,24 +35,12 @@ def check_folder(
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[Path]:
-    """A hidden folder to write in, locked while this lasts. Those of killed runs are removed."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for old in folder.glob(".unfinished-*"):
-        with suppress(sqlite3.Error):
-            _lock(old).close()
-            shutil.rmtree(old, ignore_errors=True)
-    with (
-        tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as draft,
-        ExitStack() as stack,
-    ):
-        with suppress(sqlite3.Error):  # where there are no locks, no draft counts as killed either
-            stack.enter_context(closing(_lock(Path(draft))))
-        yield Path(draft)
-
-
-def _lock(draft: Path) -> sqlite3.Connection:
-    """SQLite's file lock works on every platform, and ends with its process."""
-    return sqlite3.connect(draft / "lock", timeout=0).execute("begin exclusive").connection
+    """A hidden folder to write in. tempfile's would make the files private on Windows."""
+    (draft := folder / f".unfinished-{uuid4().hex[:8]}").mkdir(parents=True)
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def publish(draft: Path, paths: list[Path]) -> None:

@@ -119,7 +119,7 @@ class Columns:
         if is_number(cell):
             return Choice(f"{where} differs from the rest in its unit or decimal mark.", *ways)
         line = self.layout.lines.cells(self.lines[i])
-        if width > 1 and not any(map(is_number, line)) and sum(map(is_word, line)) > width / 2 + 1:
+        if not any(map(is_number, line)) and len({*line} & {*words}) > max(width / 2, 1):
             skip = [{"skip": self.lines[i] - 1}] * (line != self.names and not self.scales)
             return Choice(f"{where} is in a line that looks like a header.", *skip, ways[-1])
         ways.insert(len(words) > _MOST_GAP_WORDS and len(columns) < width / 2, {"missing": words})

@@ -24,13 +24,13 @@ class Line:
         numbers = [c for c in self.columns[:1] + self.numeric if is_number(c[0])]
         table = np.array([[*map(number, column)] for column in numbers or [[""]]])
         self.top, self.rows = table[:, 0], table[:, 1:].T
-        self.values = self.rows[~np.isnan(self.rows)] if numbers else np.zeros(0)
-        whole = len(self.top) > 1 and len(self.values) > 0 and (self.top == self.top.round()).all()
-        self.years = whole and _are_years(self.top).all() and _are_years(self.values).mean() < 0.5
-        self.unlike = self.years or whole and np.mean(self.values == self.values.round()) < 0.5
+        values = self.rows[~np.isnan(self.rows)]
+        self.whole = len(self.top) > 1 and len(values) > 0 and (self.top == self.top.round()).all()
+        self.years = self.whole and _are_years(self.top).all() and _are_years(values).mean() < 0.5
+        self.unlike = self.years or self.whole and np.mean(values == values.round()) < 0.5
 
     def _words(self, usual: set[str]) -> list[bool]:
-        """For each column of numbers or of categories: is its cell a word that is not usual there?"""
+        """For each column of numbers or of categories: is its cell a word, and unusual there?"""
         categories = [c for c in self.columns if is_text(c[1:]) and 2 * len({*c[1:]}) < len(c)]
         cells = [(c[0], usual) for c in self.numeric] + [
             (c[0], _below(categories)) for c in categories
@@ -67,7 +67,7 @@ class Line:
         needed = not _tells_apart(names(above))
         if self.years and len({*np.diff(self.top)}) == 1 or unlabeled and (needed or self.unlike):
             return True
-        alone = (self.top % 1 == 0).all() and np.nan_to_num(self.rows % 1).any(axis=1).all()
+        alone = self.whole and (np.floor(self.rows) < self.rows).any(axis=1).all()
         if (unlabeled or needed and (self.unlike or alone)) and not self.given.header:
             if self.given.header_lines:
                 return True
@@ -79,7 +79,7 @@ class Line:
     def _are_labels(self, labeled: bool) -> bool | None:
         """Are the line's numbers years, doses or codes, and not values? None if in doubt."""
         top, rows = self.top, self.rows
-        if self.years or len({*top}) < max(len(top), 3) or not len(self.values):
+        if self.years or len({*top}) < max(len(top), 3) or np.isnan(rows).all():
             return bool(self.years and (labeled or len({*top}) == len(top)))
         rises = [(np.diff(x[~np.isnan(x)]) > 0).all() for x in (top, -top, *rows)]
         ordered = rises[0] or rises[1]

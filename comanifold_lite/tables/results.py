@@ -1,4 +1,4 @@
 """Moved to `exporting`."""
 
 from ..exporting import *  # noqa: F403
-from ..exporting import _write, export  # noqa: F401
+from ..exporting import export  # noqa: F401

@@ -65,7 +65,8 @@ def _find_labels(table: Columns, first: int, text: list[int]) -> list[int]:
     """The first column if it names the rows, or else a text column that names every one."""
     cells, name, n = table.texts(first), table.names[first], len(table.lines)
     free = table.layout.names and first not in (*table.text, *table.numbers, *table.scales)
-    meant = bool(free and (name in ("", "label") or first in text and is_identifier(name)))
+    keyed = first in text and (is_identifier(name) or _is_time(name))
+    meant = bool(free and (name in ("", "label") or keyed))  # even if it repeats
     if 2 * len({*cells}) > n and (first in text or meant or free and _count_rows(cells, name)):
         return [first]
     return next(([j] for j in text if len({*table.texts(j)} - {""}) == n), [first] * meant)
