@@ -1,6 +1,7 @@
 """Each rival on its own terms, and the study runner."""
 
 import json
+from math import comb
 from pathlib import Path
 
 import cloudpickle
@@ -32,7 +33,9 @@ from comanifold_lite.comparison import (
     summarize,
     workflows,
 )
+from comanifold_lite.comparison.case import GAPS
 from comanifold_lite.comparison.linear import shared_distances
+from comanifold_lite.comparison.methods import LADDER, knn_fill
 
 BOARD = cl.datasets.checkerboard(48, 36)
 LABELS = BOARD.row_annotations["cluster"]
@@ -118,7 +121,7 @@ def test_all_methods_get_the_same_masks_and_no_hidden_value():
 
 
 @settings(max_examples=30)
-@given(st.sampled_from(["uniform", "blocks", "uneven"]), st.floats(0, 0.9), st.integers(0, 999))
+@given(st.sampled_from(GAPS), st.floats(0, 0.9), st.integers(0, 999))
 def test_every_kind_of_gaps_hides_its_share_of_what_was_observed(gaps, share, seed):
     case = Case(cl.hide(BOARD.data, 0.1), LABELS)
     X = case.masked(share, seed, gaps)
@@ -148,26 +151,63 @@ def test_each_part_of_an_answer_is_scored_by_hand():
         "auto": 1 - labels,
         "filled": X + np.where(gaps, 0.5, 9) * sd,
         "interval": (X + [-1, -1, 1], X + 2),
-        "halves": (labels[::2, None], 1 - labels[1::2, None]),
     }
     found = study({"case": case}, lambda X, k: answer, 0.2, 1).iloc[0]
-    expected = {"recall": 1, "rank": 1, "ari_auto": 1, "error": 0.5, "accuracy": 0}
+    expected = {"recall": 1, "rank": 1, "ari_auto": 1, "error": 0.5}
     expected["coverage"] = gaps[:, :2].sum() / gaps.sum()
     expected["ari"] = (60 - 60 * 132 / 276) / ((60 + 132) / 2 - 60 * 132 / 276)
     assert found[list(expected)].to_dict() == pytest.approx(expected)
 
 
-def test_neighbors_are_scored_by_the_tags_that_they_share():
-    case = Case(np.eye(3), coordinates=[[1, 1, 0], [1, 0, 0], [0, 0, 1]])
-    found = study({"case": case}, lambda X, k: {"neighbors": np.array([[1], [0], [0]])}, 0, 1)
-    assert found["tags"][0] == pytest.approx((1 / 2 + 1 / 2 + 0) / 3)
+def test_fills_and_coclusters_are_scored_against_the_matrix_without_noise():
+    rows, columns = np.arange(8) // 4, np.arange(6) // 3
+    clean = np.array([[1.0, 5], [3, -1]])[np.ix_(rows, columns)]
+    case = Case(clean + np.random.default_rng(0).normal(size=clean.shape), clean=clean)
+    right = {"filled": clean, "coclusters": (1 - rows, columns)}
+    wrong = {"filled": clean + [1, 1, 1, 3, 3, 3], "coclusters": (rows, 0 * columns)}
+    found = study({"case": case}, {"a": lambda X, k: right, "b": lambda X, k: wrong}, 0.2, 1)
+    true, guessed = 4 * comb(12, 2), 2 * comb(24, 2)  # pairs of cells that share a block
+    chance = true * guessed / comb(48, 2)
+    partly = (true - chance) / ((true + guessed) / 2 - chance)
+    np.testing.assert_allclose(found[["error", "ari"]], [[0, 1], [1, partly]])
+
+
+@pytest.mark.parametrize("name", protocol.COCLUSTERS)
+def test_every_coclustering_finds_plain_blocks(name):
+    noisy, clean = (cl.datasets.checkerboard(45, 36, 3, 3, noise) for noise in (0.2, 0))
+    case = Case(noisy.data, noisy.row_annotations["cluster"], clean=clean.data.to_numpy())
+    assert study({"case": case}, {name: protocol.COCLUSTERS[name]}, 0.3, 1)["ari"][0] == 1
+
+
+def test_a_table_over_time_reaches_its_method_with_its_labels():
+    table = pd.DataFrame(np.outer([1.0, -2, 5], np.arange(1, 21)), list("abc"), range(1990, 2010))
+    case, seen = Case(table, axes=table.axes), []
+
+    def method(X, k):
+        seen.append(X)
+        return workflows.straight_lines(X, k, axis=1)
+
+    error = study({"case": case}, method, 0.2, 1)["error"][0]
+    gappy = cl.hide(table, 0.2, 0).dropna(axis=1, how="all")
+    pd.testing.assert_frame_equal(seen[0], gappy)
+    places, table = np.arange(gappy.shape[1]), table[gappy.columns]
+    lines = [np.interp(places, places[~np.isnan(x)], x[~np.isnan(x)]) for x in gappy.to_numpy()]
+    errors = ((table - np.array(lines)) / table.std(ddof=0)).to_numpy()[gappy.isna()]
+    assert error == pytest.approx(np.sqrt(np.mean(errors**2)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_runs_are_long_and_lie_along_the_axis_named(seed):
+    case = Case(np.ones((200, 200)))
+    for along, gaps in enumerate(["runs down", "runs across"]):
+        hidden = np.isnan(case.masked(0.2, seed, gaps))
+        runs = [np.diff(hidden, axis=axis).sum() / 2 for axis in (along, 1 - along)]
+        assert hidden.sum() / runs[0] > 18 and hidden.sum() / runs[1] < 2
 
 
 def test_a_rivals_fill_ignores_the_units_of_the_columns():
     X, units = cl.hide(BOARD.data.to_numpy(), 0.3), np.geomspace(1e-3, 1e3, 36)
-    plain, scaled = (
-        workflows.fill(M, 4, workflows.neighbors)["filled"] for M in (X, X * units + 7)
-    )
+    plain, scaled = (workflows.fill(M, 4, knn_fill)["filled"] for M in (X, X * units + 7))
     np.testing.assert_allclose((scaled - 7) / units, plain, atol=1e-8)
 
 
@@ -230,6 +270,19 @@ def test_a_checkpoint_of_version_0_1_keeps_your_scores_and_not_the_old_methods(t
     assert (tmp_path / "log").read_text().startswith(old)
 
 
+def test_a_checkpoint_of_version_0_2_keeps_all_of_your_scores(tmp_path):
+    def mine(X, k):
+        return {"picture": X}
+
+    fields = {"X": SMALL["board"].X, "labels": SMALL["board"].labels}
+    fields |= {"coordinates": None, "standardize": False}
+    key = f"{joblib.hash((fields, cloudpickle.dumps(mine), 'blocks'))} {['board', 'mine', 0.5, 0]}"
+    (tmp_path / "log").write_text(f"\n{json.dumps([key, list(range(9))])}")
+    found = study(SMALL, mine, 0.5, 1, gaps="blocks", checkpoint=tmp_path / "log").iloc[0, 4:]
+    names = ["ari", "recall", "seconds", "rank", "ari_auto", "error", "coverage", "accuracy"]
+    assert found.to_dict() == {name: i for i, name in enumerate([*names, "tags"])}
+
+
 def test_other_gaps_or_other_code_are_not_taken_from_a_checkpoint(tmp_path, monkeypatch):
     def lines(**options):
         study(SMALL, "DM-missing", 0.5, 1, checkpoint=tmp_path / "log", **options)
@@ -256,6 +309,14 @@ def test_a_dask_cluster_gives_equal_results():
     pd.testing.assert_frame_equal(remote.iloc[:, :-1], study(*arguments).iloc[:, :-1])
 
 
+@pytest.mark.parametrize("backend", ["multiprocessing", "threading"])
+def test_joblibs_other_backends_give_equal_results(backend, tmp_path):
+    arguments = SMALL, {"mine": lambda X, k: np.nan_to_num(X)}, 0.8, 3
+    with joblib.parallel_config(backend=backend, n_jobs=2):
+        parallel = study(*arguments, checkpoint=tmp_path / "log")
+    pd.testing.assert_frame_equal(parallel.iloc[:, :-1], study(*arguments).iloc[:, :-1])
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -263,6 +324,7 @@ def test_a_dask_cluster_gives_equal_results():
         ((SMALL, "PCA"), "no method"),
         ((SMALL, "NLPCA", 50), "under 1"),
         ((SMALL, lambda X, k: X), "finite coordinates"),
+        (({"bare": Case(BOARD.data)}, "DM-missing"), "labels or true coordinates"),
     ],
 )
 def test_bad_input_is_named(arguments, message):
@@ -287,7 +349,8 @@ def test_the_stored_results_are_those_of_todays_code():
         np.testing.assert_allclose(fresh, kept, atol=0.02)
     tables = {name.partition(",")[0] for name in stored.index.unique("dataset")}
     assert tables == set(cases.CASES) - set(cases.TUNING)
-    assert set(stored.index.unique("method")) > set(METHODS) | set(protocol.ABLATIONS)
+    assert set(stored.index.unique("method")) > {*LADDER, *protocol.ABLATIONS, *protocol.COCLUSTERS}
+    assert all(len(stored.sort_index().loc["lung500", rung]) == 9 for rung in LADDER)
 
 
 def test_a_listed_table_keeps_its_rows_columns_and_largest_classes():

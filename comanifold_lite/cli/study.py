@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", default="study.csv", metavar="FILE", help="the summary to write (study.csv)")
     add("--overwrite", action="store_true", help="replace that file")
     add("--datasets", nargs="+", metavar="NAME", help="by default, all but those for tuning")
-    add("--masks", type=int, metavar="N", help="for each share hidden (1 to 30, by the task)")
+    add("--masks", type=int, metavar="N", help="for each share hidden (1 to 20, by the task)")
     add("--jobs", type=int, default=-1, metavar="N", help="processes (one for each core)")
 
 
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError(f"{out} exists. Name another file, or replace a file with --overwrite.")
     reported = [name for name in cases.CASES if name not in cases.TUNING]
     datasets = list(dict.fromkeys(args.datasets or reported))
-    for name in datasets:  # a missing package or download should not surface an hour in
+    for name in datasets:  # a missing package or download should not surface halfway
         cases.load_case(name)
     if absent := [name for name in METHODS if name not in available_methods()]:
         print(f'Leaving out {" and ".join(absent)}. To add them: pip install ".[rivals]"')

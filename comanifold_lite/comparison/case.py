@@ -8,6 +8,9 @@ import pandas as pd
 
 from ..model.prepare.inputs import as_matrix, hide
 
+GAPS = "uniform", "blocks", "uneven", "runs down", "runs across"
+RUNS = 10  # a series is cut into this many stretches, which are hidden whole
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Case:
@@ -16,17 +19,18 @@ class Case:
     `labels` are their classes, for the adjusted Rand index. A method is asked for as many
     coordinates as classes, or for three. `coordinates` are their true positions, for neighbor
     recall. `standardize` says that the columns are in different units: each is then centered and
-    scaled by what remains of it after hiding.
+    scaled by what remains of it after hiding. `clean` is X without its noise, to score fills and
+    co-clusters against. With `axes`, the labels of the rows and columns, methods get a DataFrame.
     """
 
     X: Any
     labels: Any = None
     coordinates: Any = None
     standardize: bool = False
+    clean: Any = None
+    axes: Any = None
 
     def __post_init__(self) -> None:
-        if self.labels is None and self.coordinates is None:
-            raise ValueError("A case needs labels or true coordinates to score against.")
         object.__setattr__(self, "X", as_matrix(self.X))
         if self.labels is not None:
             object.__setattr__(self, "labels", pd.factorize(pd.Series(self.labels))[0])
@@ -57,8 +61,11 @@ class Case:
         elif gaps == "uneven":  # each row and each column loses entries at a rate of its own
             turn = rng.exponential(size=(n, p)) / rng.lognormal(size=(n, 1)) / rng.lognormal(size=p)
             X = self._hide_first(fraction, turn)
+        elif gaps in GAPS:
+            turn = _runs(rng, n, p) if gaps == "runs down" else _runs(rng, p, n).T
+            X = self._hide_first(fraction, turn)
         else:
-            raise ValueError(f'gaps must be "uniform", "blocks" or "uneven", not {gaps!r}.')
+            raise ValueError(f"gaps must be one of {GAPS}, not {gaps!r}.")
         return standardized(X)[0] if self.standardize else X
 
     def _hide_first(self, fraction: float, turn: np.ndarray) -> np.ndarray:
@@ -66,6 +73,12 @@ class Case:
         order = observed[turn.flat[observed].argsort(kind="stable")]
         X.flat[order[: round(fraction * len(order))]] = np.nan
         return X
+
+
+def _runs(rng: np.random.Generator, n: int, p: int) -> np.ndarray:
+    """Random numbers that are constant on stretches of each column, cut at its own places."""
+    stretch = (np.arange(n)[:, None] * RUNS / n + rng.random(p)).astype(int)
+    return np.take_along_axis(rng.random((RUNS + 1, p)), stretch, axis=0)
 
 
 def standardized(X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

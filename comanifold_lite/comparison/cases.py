@@ -1,6 +1,7 @@
 """The data sets of the study. In every one the items to embed and score are the rows.
 
-data/study_tables.csv lists the real tables. Defaults may be chosen on `TUNING`, never on `REPORT`.
+data/study_tables.csv and data/study_matrices.csv list the real ones. Defaults may be chosen on
+`TUNING`, never on `REPORT`.
 """
 
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.datasets import load_sample_image
 
 from .. import datasets
 from ..datasets.resources import DATA
@@ -46,9 +48,8 @@ def _real(entry: Any) -> Case:
     span = slice(*(int(end) if end.isdigit() else end or None for end in entry.columns.split(":")))
     X = X.loc[kept, entry.columns.split() if " " in entry.columns else span].select_dtypes("number")
     rng = np.random.default_rng(0)
-    rows, columns = (
-        np.sort(rng.permutation(n)[:m]) for n, m in ((len(X), 500), (X.shape[1], 1000))
-    )
+    rows = np.sort(rng.permutation(len(X))[:500])
+    columns = np.sort(rng.permutation(X.shape[1])[:1000])
     X = X.iloc[rows, columns].dropna(axis=1, how="all")
     return Case(X, labels[kept].to_numpy()[rows], standardize=entry.units == "mixed")
 
@@ -60,23 +61,35 @@ def _own(name: str, axis: str, label: str = "") -> Case:
     return Case(X, known[label] if label else None, data.get(f"{axis}_coordinates"))
 
 
-def _traits() -> Case:
-    answers = _source("psych", "bfi")[0].loc[:, "A1":"O5"]
-    return Case(answers.T, answers.columns.str[0])
+def _generated(name: str, *sizes: int) -> Case:
+    noisy, clean = (getattr(datasets, name)(*sizes, noise=s, random_state=1) for s in (1, 0))
+    return Case(noisy.data, noisy.row_annotations.get("cluster"), clean=clean.data.to_numpy())
 
 
-def _films() -> Case:
-    ratings = _source("dslabs", "movielens")[0]
-    ratings = ratings[ratings.movieId.isin(ratings.groupby("movieId").size().nlargest(500).index)]
-    genres = ratings.groupby("movieId").genres.first().str.get_dummies()
-    return Case(ratings.pivot(index="movieId", columns="userId", values="rating"), None, genres)
+def _pivoted(entry: Any) -> Case:
+    """The last 500 rows of a long table made wide. Only a table over time keeps its labels."""
+    long = _source(*entry.source.split("/"))[0]
+    table = long.pivot_table(entry.cells, entry.rows.split(), entry.columns).tail(500)
+    return Case(table, axes=None if entry.use == "coupled" else table.axes)
 
 
-_TABLES = list(pd.read_csv(DATA / "study_tables.csv", keep_default_na=False).itertuples())
-TUNING = {entry.name: partial(_real, entry) for entry in _TABLES if entry.use == "tuning"}
-REPORT = {entry.name: partial(_real, entry) for entry in _TABLES if entry.use == "report"}
+def _listed(file: str, use: str, load: Callable[[Any], Case]) -> dict[str, Callable[[], Case]]:
+    entries = pd.read_csv(DATA / f"study_{file}.csv", keep_default_na=False).itertuples()
+    return {entry.name: partial(load, entry) for entry in entries if entry.use == use}
+
+
+TUNING, REPORT = (_listed("tables", use, _real) for use in ("tuning", "report"))
+TIME_DOWN, TIME_ACROSS = (_listed("matrices", f"time {to}", _pivoted) for to in ("down", "across"))
 SLIDES = {"lung500": partial(_own, "lung500", "column", "subtype")}
 SLIDES["linkage"] = partial(_own, "linkage", "row", "cluster")
 HELIX = {f"helix_{axis}s": partial(_own, "helix", axis) for axis in ("row", "column")}
-CASES: dict[str, Callable[[], Case]] = {**SLIDES, **HELIX, "traits": _traits, "films": _films}
-CASES |= TUNING | REPORT
+COUPLED: dict[str, Callable[[], Case]] = {  # both axes have close neighbors
+    "blocks_4": partial(_generated, "checkerboard", 200, 200, 4, 4),
+    "blocks_12": partial(_generated, "checkerboard", 240, 240, 12, 12),
+    "band": partial(_generated, "band"),
+    "temple": lambda: Case(load_sample_image("china.jpg")[::2, ::2].mean(axis=2)),
+    "flower": lambda: Case(load_sample_image("flower.jpg")[::2, ::2].mean(axis=2)),
+    "volcano": lambda: Case(_source("datasets", "volcano")[0].loc[:, "V1":]),
+    **_listed("matrices", "coupled", _pivoted),
+}
+CASES = {**SLIDES, **HELIX, **COUPLED, **TIME_DOWN, **TIME_ACROSS, **TUNING, **REPORT}

@@ -36,8 +36,8 @@ def fill_then_diffuse(X: Any, k: int, fill: Callable[[Any], np.ndarray]) -> np.n
     return diffusion_map(euclidean(fill(X)), k).coordinates
 
 
-def knn_fill(X: Any, donors: int = 5) -> np.ndarray:
-    return np.asarray(KNNImputer(n_neighbors=donors).fit_transform(X))
+def knn_fill(X: Any, donors: int = 5, weights: str = "uniform") -> np.ndarray:
+    return np.asarray(KNNImputer(n_neighbors=donors, weights=weights).fit_transform(X))
 
 
 def mean_fill(X: Any) -> np.ndarray:
@@ -47,9 +47,8 @@ def mean_fill(X: Any) -> np.ndarray:
 def knn_umap(X: Any, k: int, donors: int = 5, **settings: Any) -> np.ndarray:
     from umap import UMAP
 
-    return UMAP(n_components=k, random_state=0, n_jobs=1, **settings).fit_transform(
-        knn_fill(X, donors)
-    )
+    umap = UMAP(n_components=k, random_state=0, n_jobs=1, **settings)
+    return umap.fit_transform(knn_fill(X, donors))
 
 
 def knn_phate(X: Any, k: int) -> np.ndarray:
@@ -59,13 +58,15 @@ def knn_phate(X: Any, k: int) -> np.ndarray:
 
 
 _slides = partial(ablated, metric="slides", bandwidth="median")
-METHODS: dict[str, Method] = {
-    "co-manifold": comanifold,
-    "co-manifold, anchored metric": partial(ablated, metric="anchored"),
-    "co-manifold, local kernel": partial(ablated, metric="anchored", bandwidth="local"),
-    "co-manifold, slides' metric": partial(ablated, metric="slides"),
-    "co-manifold, slides' metric and kernel": _slides,
+LADDER: dict[str, Method] = {  # from the talk's method to ours, one change at a time
     "co-manifold, slides' metric and kernel, mean start": partial(_slides, start=mean_fill),
+    "co-manifold, slides' metric and kernel": _slides,
+    "co-manifold, slides' metric": partial(ablated, metric="slides"),
+    "co-manifold, anchored metric": partial(ablated, metric="anchored"),
+    "co-manifold": comanifold,
+}
+METHODS: dict[str, Method] = LADDER | {
+    "co-manifold, local kernel": partial(ablated, metric="anchored", bandwidth="local"),
     "DM-missing": dm_missing,
     "NLPCA": nlpca,
     "FRPCAG γ=1": partial(frpcag, gamma=1),

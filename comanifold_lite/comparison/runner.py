@@ -14,16 +14,18 @@ import cloudpickle
 import joblib
 import numpy as np
 import pandas as pd
+from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
 from .case import Case
 from .cases import load_case
 from .methods import ON_THE_SLIDES, Method, find_method
-from .scores import SCORES, score
+from .scores import RETIRED, SCORES, score
 
 KEYS = ["dataset", "method", "missing", "mask"]
+_OPTIONAL = "clean", "axes"  # left out of a key when unset, as in earlier versions' checkpoints
 _FOLDERS = [Path(__file__).parents[1] / name for name in ("core", "model", "comparison")]
-CODE = joblib.hash([path.read_bytes() for at in _FOLDERS for path in sorted(at.glob("*.py"))])
+CODE = joblib.hash([path.read_bytes() for at in _FOLDERS for path in sorted(at.rglob("*.py"))])
 
 
 def study(
@@ -42,7 +44,7 @@ def study(
     `datasets` holds names from `CASES`, or ``{name: Case}``. `methods` holds names from `METHODS`,
     functions ``(X, n_components) -> coordinates``, or dicts of them. A method receives only the
     masked matrix, less any row or column that the mask has emptied. `fractions` are the shares
-    to hide, `masks` a count or the seeds, and `gaps` "uniform", "blocks" or "uneven".
+    to hide, `masks` a count or the seeds, and `gaps` one of `case.GAPS`.
 
     The file `checkpoint` receives each result as it comes. A later call skips the results in it,
     unless the data, your function or the code of ours that it names has changed. `n_jobs` is for
@@ -62,7 +64,8 @@ def study(
     for (data, case), (name, function) in product(cases.items(), functions.items()):
         pickled = cloudpickle.dumps(function) if checkpoint else b""
         ours = [CODE] * (b"comanifold_lite" in pickled)  # a pickle only names what it imports
-        mark = joblib.hash((vars(case), pickled, *ours, *[gaps] * (gaps != "uniform")))
+        fields = {k: v for k, v in vars(case).items() if v is not None or k not in _OPTIONAL}
+        mark = joblib.hash((fields, pickled, *ours, *[gaps] * (gaps != "uniform")))
         jobs |= {f"{mark} {list(job)}": job for job in product([data], [name], shares, seeds)}
     done = _read(Path(checkpoint)) if checkpoint else {}
     left = [
@@ -70,7 +73,9 @@ def study(
         for key, (data, name, share, seed) in jobs.items()
         if key not in done
     ]
-    results = joblib.Parallel(n_jobs, return_as="generator_unordered")(left) if left else []
+    # "multiprocessing" can neither send a lambda nor return results as they come. loky does both.
+    backend = None if get_active_backend()[0].supports_return_generator else "loky"
+    results = joblib.Parallel(n_jobs, backend, "generator_unordered")(left) if left else []
     label, before = ", ".join(map(str, cases)), len(jobs) - len(left)
     bar = tqdm(results, label, len(jobs), initial=before, delay=2, disable=not progress)
     with open(checkpoint, "a", encoding="utf-8") if checkpoint else nullcontext() as log:
@@ -78,19 +83,20 @@ def study(
             done[key] = scores
             if log:  # the newline goes first, to end a line that an interrupt cut short
                 print(f"\n{json.dumps([key, scores])}", end="", file=log, flush=True)
-    rows = [dict(zip(KEYS + SCORES, [*job, *done[key]], strict=False)) for key, job in jobs.items()]
-    return pd.DataFrame(rows)
+    rows = (zip(KEYS + SCORES + RETIRED, [*jobs[key], *done[key]], strict=False) for key in jobs)
+    return pd.DataFrame(map(dict, rows))
 
 
 def _trial(key: str, case: Case, method: Method, share: float, seed: int, gaps: str) -> tuple:
     X = case.masked(share, seed, gaps)
     rows, columns = (~np.isnan(X).all(axis=axis) for axis in (1, 0))
-    X, whole = X[np.ix_(rows, columns)], case.X[np.ix_(rows, columns)]
+    X, whole = (M[np.ix_(rows, columns)] for M in (X, case.X if case.clean is None else case.clean))
     labels, truth = (v if v is None else v[rows] for v in (case.labels, case.coordinates))
     hidden = np.isnan(X) & ~np.isnan(whole)
+    table = pd.DataFrame(X, case.axes[0][rows], case.axes[1][columns]) if case.axes else X
     with warnings.catch_warnings(action="ignore"):
         start = time.perf_counter()
-        answer = method(X, case.n_components)
+        answer = method(table, case.n_components)
         seconds = time.perf_counter() - start
         names = SCORES if isinstance(answer, dict) else SCORES[:3]
         if not isinstance(answer, dict):
@@ -100,7 +106,9 @@ def _trial(key: str, case: Case, method: Method, share: float, seed: int, gaps: 
                 raise ValueError(f"{job} must return finite coordinates for all {len(X)} rows.")
         elif case.standardize and answer.keys() & {"filled", "interval"}:
             raise ValueError("A fill is scored in X's own units. Pass a Case without standardize.")
-        scores = score(answer, labels, truth, whole, hidden) | {"seconds": seconds}
+        if not (scores := score(answer, labels, truth, whole, hidden)):
+            raise ValueError("A case needs labels or true coordinates to score against.")
+    scores["seconds"] = seconds
     return key, [float(scores.get(name, np.nan)) for name in names]
 
 

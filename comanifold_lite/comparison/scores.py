@@ -3,13 +3,15 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
+import pandas as pd
+from scipy.spatial.distance import pdist
 from scipy.stats import spearmanr
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score as ari
-from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.neighbors import NearestNeighbors
 
-SCORES = ["ari", "recall", "seconds", "rank", "ari_auto", "error", "coverage", "accuracy", "tags"]
+SCORES = ["ari", "recall", "seconds", "rank", "ari_auto", "error", "coverage"]
+RETIRED = ["accuracy", "tags"]  # they follow the scores in the checkpoints of version 0.2
 
 
 def cluster_score(coordinates: Any, labels: Any) -> float:
@@ -34,16 +36,14 @@ def score(answer: dict, labels: Any, truth: Any, whole: Any, hidden: Any) -> dic
     for part, name in ("picture", "ari"), ("clusters", "ari"), ("auto", "ari_auto"):
         if part in answer and labels is not None:  # k-means, unless the method has clusters
             found[name] = (cluster_score if part == "picture" else ari)(answer[part], labels)
+    if "coclusters" in answer:  # each cell has a block, and each true block a value of its own
+        rows, columns = answer["coclusters"]
+        cells = rows[:, None] * len(columns) + columns
+        found["ari"] = ari(cells.ravel(), pd.factorize(whole.ravel())[0])
     if "filled" in answer:  # in standard deviations, so that no column drowns the rest
-        errors = (answer["filled"] - whole) / np.nanstd(whole, axis=0)
+        errors = (np.asarray(answer["filled"]) - whole) / np.nanstd(whole, axis=0)
         found["error"] = np.sqrt(np.mean(errors[hidden & np.isfinite(errors)] ** 2))
     if "interval" in answer:
-        low, high = answer["interval"]
+        low, high = map(np.asarray, answer["interval"])
         found["coverage"] = ((low <= whole) & (whole <= high))[hidden].mean()
-    if "halves" in answer:  # learn the classes of the even rows, and predict the odd
-        even, odd = answer["halves"]
-        found["accuracy"] = KNeighborsClassifier().fit(even, labels[::2]).score(odd, labels[1::2])
-    if "neighbors" in answer and truth is not None:  # the truth is a set of tags for each row
-        shared = 1 - cdist(truth, truth, "jaccard")
-        found["tags"] = np.take_along_axis(shared, answer["neighbors"], axis=1).mean()
     return found

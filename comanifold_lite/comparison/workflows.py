@@ -3,52 +3,23 @@
 Each is a function (X, number of classes) that returns a dict of the parts that `scores` judges.
 """
 
-from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, ward
+from sklearn.cluster import KMeans
 from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
-from sklearn.impute import IterativeImputer, KNNImputer
-from sklearn.neighbors import NearestNeighbors
 
 from ..model.estimator import CoManifold
-from ..model.steps import sweep
+from ..model.steps import low_rank_fill, sweep
 from .case import standardized
 from .methods import knn_umap
 
-_model = partial(CoManifold, progress=False)
 
-
-def defaults(X: Any, k: int) -> dict:
-    model = _model().fit(X)
+def defaults(X: Any, k: int, first: Any = None, **settings: Any) -> dict:
+    """What `CoManifold` gives, perhaps with other settings or with the gaps filled `first`."""
+    model = CoManifold(progress=False, **settings).fit(fill(X, k, first)["filled"] if first else X)
     shown = dict(picture=model.row_layout_, clusters=model.row_clusters(k), auto=model.row_labels_)
-    return shown | dict(filled=model.filled_, interval=model.fill_interval(0.9))
-
-
-def layout(X: Any, k: int, first: Any = None, **settings: Any) -> dict:
-    """The picture and the clusters, with other settings or with the gaps filled `first`."""
-    model = _model(**settings).fit(fill(X, k, first)["filled"] if first else X)
-    return {"picture": model.row_layout_, "clusters": model.row_clusters(k)}
-
-
-def diffusion_coordinates(X: Any, k: int) -> dict:
-    Z = _model().fit_transform(X)
-    return {"picture": Z[:, :2], "clusters": fcluster(ward(Z), k, "maxclust")}
-
-
-def placed(X: Any, k: int, joint: bool = False) -> dict:
-    """Coordinates of the even rows, and of the odd: by `transform`, or from one `joint` fit."""
-    model = _model().fit(X if joint else X[::2])
-    Z = model.row_embedding_
-    return {"halves": (Z[::2], Z[1::2]) if joint else (Z, model.transform(X[1::2]))}
-
-
-def columns(X: Any, k: int, compare: str) -> dict:
-    """For items that an analyst's table holds in its columns."""
-    model = _model(compare=compare).fit(X.T)
-    return {"clusters": model.column_clusters(k), "neighbors": model.column_graph_[0][:, :10]}
+    return shown | ({} if first else dict(filled=model.filled_, interval=model.fill_interval(0.9)))
 
 
 def umap_picture(X: Any, k: int, **settings: Any) -> dict:
@@ -61,24 +32,37 @@ def fill(X: Any, k: int, by: Any, **settings: Any) -> dict:
     return {"filled": by(Y, **settings) * scale + mean}
 
 
-def one_scale(Y: Any, at: tuple[int, int]) -> np.ndarray:
-    return sweep(Y).at(*at).filled
+def swept(Y: Any, at: tuple[int, int] | None = None) -> np.ndarray:
+    """The fill of one scale, or the α-weighted mean of all."""
+    return sweep(Y).at(*at).filled if at else sweep(Y).filled()
 
 
-def neighbors(Y: Any, **settings: Any) -> np.ndarray:
-    return KNNImputer(**settings).fit_transform(Y)
+def straight_lines(X: Any, k: int, axis: int) -> dict:
+    return {"filled": X.interpolate(axis=axis, limit_direction="both")}
 
 
-def regressions(Y: Any, rounds: int = 10) -> np.ndarray:
-    return IterativeImputer(max_iter=rounds, random_state=0).fit_transform(Y)
+def regressions(Y: Any, rounds: int, model: Any = None) -> np.ndarray:
+    from sklearn.experimental import enable_iterative_imputer  # noqa: F401 (newer releases warn)
+    from sklearn.impute import IterativeImputer
+
+    return IterativeImputer(model, max_iter=rounds, random_state=0).fit_transform(Y)
 
 
-def trees(Y: Any, leaf: int = 1) -> np.ndarray:
-    forest = ExtraTreesRegressor(50, min_samples_leaf=leaf, random_state=0)
-    return IterativeImputer(forest, max_iter=4, random_state=0).fit_transform(Y)
+def trees(Y: Any, leaf: int) -> np.ndarray:
+    return regressions(Y, 4, ExtraTreesRegressor(50, min_samples_leaf=leaf, random_state=0))
 
 
-def cosine(X: Any, k: int) -> dict:
-    """The recommender's baseline: cosines between items, with each rater's mean taken out."""
-    search = NearestNeighbors(n_neighbors=10, metric="cosine")
-    return {"neighbors": search.fit(np.nan_to_num(X - np.nanmean(X, axis=0))).kneighbors()[1]}
+def fused_groups(X: Any, k: int) -> dict:
+    """The sweep's own co-clusters, at the scale that comes nearest to k groups on each axis."""
+    pairs = [(scale.row_labels, scale.column_labels) for scale in sweep(X).scales.values()]
+    return {"coclusters": min(pairs, key=lambda pair: sum(abs(g.max() + 1 - k) for g in pair))}
+
+
+def cut_trees(X: Any, k: int) -> dict:
+    model = CoManifold(progress=False).fit(X)
+    return {"coclusters": (model.row_clusters(k), model.column_clusters(k))}
+
+
+def two_k_means(X: Any, k: int) -> dict:
+    Y, kmeans = low_rank_fill(X), KMeans(k, n_init=10, random_state=0)
+    return {"coclusters": (kmeans.fit_predict(Y), kmeans.fit_predict(Y.T))}
