@@ -18,7 +18,6 @@ NAMES = (
     "features",
     "inside",
     "scale",
-    "lessons",
 )
 
 
@@ -47,7 +46,7 @@ def main() -> None:
             for row in import_module(f"{__package__}.{name}").run():
                 print(line(row), flush=True)
         except ModuleNotFoundError as error:
-            print(f'| {name} | | | | | needs {error.name}: pip install ".[test,rivals]" |')
+            print(f'| {name} | | | | | needs {error.name}: pip install ".[test,rivals,study]" |')
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ import comanifold_lite as cl
 
 from .timing import Row, surface
 
-SHAPES = (25_000, 3), (200_000, 3), (100_000, 100), (3162, 3162), (50, 200_000)
+SHAPES = (200_000, 3), (100_000, 100), (3162, 3162), (50, 200_000)
 
 
 def cap() -> None:
