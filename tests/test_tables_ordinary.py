@@ -134,6 +134,14 @@ def test_numbers_that_name_the_rows(name, cells):
     pd.testing.assert_frame_equal(read(table.to_csv()), table)
 
 
+@pytest.mark.parametrize("second", ["", ",-,-,-,-\n"])
+def test_years_label_the_rows_from_any_column(second):
+    table = TABLE.set_axis(pd.Index([*map(str, range(2024, 2016, -1))], name="Year"))
+    for order in [0, 1, 2, 3, 4], [1, 2, 3, 4, 0]:
+        head, body = table.reset_index().iloc[:, order].to_csv(index=False).split("\n", 1)
+        pd.testing.assert_frame_equal(read(f"{head}\n{second}{body}"), table)
+
+
 def test_numbers_that_do_not_name_the_rows():
     falling = TABLE.set_axis(pd.Index([52000, 48000, 45000, 41000, 900, 80, 7, 6], name="pay"))
     assert read(falling.to_csv()).shape == (8, 5)

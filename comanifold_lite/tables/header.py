@@ -18,7 +18,9 @@ class Line:
 
     def __init__(self, cells: Row, below: list[Row], line: int, given: Any) -> None:
         self.given, self.name = given, f"Line {line} ({preview(cells, 4)})"
-        self.columns = [c for c in zip(cells[:GLANCE], *below, strict=False) if any(c)] or [("",)]
+        self.columns: Any = [c for c in zip(cells[:GLANCE], *below, strict=False) if any(c)] or [
+            ("",)
+        ]
         self.corner, *self.labels = self.columns[0]
         self.numeric = [c for c in self.columns[1:] if not is_text(c[1:])]
         numbers = [c for c in self.columns[:1] + self.numeric if is_number(c[0])]
@@ -61,10 +63,11 @@ class Line:
     def continues(self, above: list[Row], count: int, full: bool) -> bool:
         """Does this belong to a header of `count` lines, of which those `above` are full?"""
         words = self._words(_below(self.numeric))
-        unlabeled = all(self.labels) and self.corner in ("", above[-1][0]) and is_text(self.labels)
+        needed = not _tells_apart(names(above))
+        labeled = is_text(self.labels) or needed and all(map(str.isdecimal, self.labels))
+        unlabeled = labeled and all(self.labels) and self.corner in ("", above[-1][0])
         if 2 * sum(words) > len(words):
             return unlabeled or not self.corner and all(words) or full and all(words)
-        needed = not _tells_apart(names(above))
         if self.years and len({*np.diff(self.top)}) == 1 or unlabeled and (needed or self.unlike):
             return True
         alone = self.whole and (np.floor(self.rows) < self.rows).any(axis=1).all()
@@ -100,6 +103,10 @@ def _are_years(values: np.ndarray) -> np.ndarray:
     return (_YEARS[0] <= values) & (values <= _YEARS[1])
 
 
+def _carried(left: str, cell: str) -> str:
+    return cell or left
+
+
 def _tells_apart(row: Row) -> bool:
     cells = "\n".join(row[1:]).strip("\n").split("\n")
     return all(cells) and len({*cells}) == len(cells)
@@ -110,7 +117,7 @@ def names(heads: list[Row], every: bool = False) -> Row:
     best = max(heads, key=lambda row: (filled(row[1:]), _tells_apart(row)), default=[])
     if len(heads) < 2 or _tells_apart(best) and not every:
         return best
-    spread = [[row[0], *accumulate(row[1:], lambda left, cell: cell or left)] for row in heads[:-1]]
+    spread = [[row[0], *accumulate(row[1:], _carried)] for row in heads[:-1]]
     columns = zip_longest(*spread, heads[-1], fillvalue="")
     cells = [[*filter(None, column)] for column in columns]
     return [" ".join(dict.fromkeys(cells[0]))] + [" ".join(column) for column in cells[1:]]

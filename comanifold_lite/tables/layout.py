@@ -12,7 +12,10 @@ from .lines import Lines, Row, extent, filled, usual_width
 from .options import Choice, preview
 
 _is_marked = re.compile(r"[#!*†©]|```|(?i:sources?|notes?)\s*:").match
-_is_rule = re.compile(r"[-=_+ ]+").fullmatch
+
+
+def _is_rule(row: Row) -> bool:
+    return bool(re.fullmatch(r"[-=+ ]{3,}", " ".join(row).strip()))
 
 
 class Layout:
@@ -47,8 +50,7 @@ class Layout:
     def _is_comment(self, row: Row) -> bool:
         """A rule of dashes, or a line that starts with ``#`` and has not the shape of a row."""
         unlike = len(row) != self.width or row[0] == "#" * self.spaced or filled(row) == 1
-        rule = all(map(_is_rule, row[: max(extent(row), 2)]))
-        return rule or unlike and bool(re.match(r"#(?!\d)", row[0]))
+        return _is_rule(row) or unlike and bool(re.match(r"#(?!\d)", row[0]))
 
     def _aligned(self, top: Row) -> Row:
         """Line a header up with its columns: numpy.savetxt adds a cell, and R leaves one out."""
@@ -59,11 +61,7 @@ class Layout:
     def _reach(self, row: Row) -> int:
         """How many columns a line has something for, labels apart. A title has none."""
         cells = self._aligned(row)
-        fits = (
-            len(cells) >= self.extent
-            and filled(cells) <= self.width
-            and not all(map(_is_rule, row))
-        )
+        fits = len(cells) >= self.extent and filled(cells) <= self.width and not _is_rule(row)
         return fits * filled(cells[self.width > 1 :])
 
     def _find_header(self, rows: list[Row], lines: list[int]) -> tuple[int, int]:
@@ -119,7 +117,9 @@ class Layout:
         """Settle the width, pad or refuse a line that is not a whole row, and return comments."""
         full = max(self.width, len(self.names))
         width = min(full, max(map(extent, [self.names, *self.sample])))
-        odd = {i: self.lines.cells(i) for i in body if not self.lines.is_row(i, width)}
+        odd = {
+            i: self.lines.cells(i) for i in body if i == body[0] or not self.lines.is_row(i, width)
+        }
         comments = [i for i in list(odd) if self._is_comment(odd[i]) and odd.pop(i)]
         self.width = max([width, *map(extent, odd.values())])
         long = [i for i, row in odd.items() if extent(row) > full]

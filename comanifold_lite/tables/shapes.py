@@ -62,14 +62,17 @@ def wide_frame(table: Columns) -> pd.DataFrame:
 
 
 def _find_labels(table: Columns, first: int, text: list[int]) -> list[int]:
-    """The first column if it names the rows, or else a text column that names every one."""
+    """The first column if it names the rows, or else any text or years that name every one."""
     cells, name, n = table.texts(first), table.names[first], len(table.lines)
-    free = table.layout.names and first not in (*table.text, *table.numbers, *table.scales)
+    settled = *table.text, *table.numbers, *table.scales
+    free = table.layout.names and first not in settled
     keyed = first in text and (is_identifier(name) or _is_time(name))
     meant = bool(free and (name in ("", "label") or keyed))  # even if it repeats
     if 2 * len({*cells}) > n and (first in text or meant or free and _count_rows(cells, name)):
         return [first]
-    return next(([j] for j in text if len({*table.texts(j)} - {""}) == n), [first] * meant)
+    timed = [j for j, name in enumerate(table.names) if _is_time(name) and j not in settled]
+    others = text + [j for j in timed if all(map(_is_day, table.texts(j, 300)))]
+    return next(([j] for j in others if len({*table.texts(j)} - {""}) == n), [first] * meant)
 
 
 def _count_rows(cells: np.ndarray, name: str) -> bool:

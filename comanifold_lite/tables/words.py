@@ -27,7 +27,9 @@ def find_scales(table: Any, text: list[int], wanted: list[int], others: int) -> 
     """The scale of each column of `text` that holds answers. `others` counts those of numbers."""
     given = table.given
     words = {j: _words(table.texts(j), given.missing) for j in text}
-    scales = [{str(w).lower(): k + 1 for k, w in enumerate(order)} for order in given.answers]
+    scales: list[Scale] = [
+        {str(w).lower(): k + 1 for k, w in enumerate(order)} for order in given.answers
+    ]
     found: dict[int, Scale] = {}
     for j, own in words.items():
         best = max(scales, key=lambda scale: len(own.keys() & scale), default={})
