@@ -67,6 +67,14 @@ def test_unlabeled_numbers_under_a_header():
     assert_array_equal(answered(TEXT.replace("Ash", "")), TABLE)  # as likely a row with no name
 
 
+def test_years_beside_several_columns_of_categories():
+    keys = pd.DataFrame({"land": [*"AABBCCDD"], "series": ["urban", "rural"] * 4}, SITES)
+    text = keys.join(TABLE.set_axis(range(2000, 2004), axis=1)).to_csv(index=False)
+    frame = read("Refreshed on:,,May,,,\n" + text)
+    assert list(frame) == ["land", "series", "2000", "2001", "2002", "2003"] and len(frame) == 8
+    assert "'Refreshed on: May'" in tables.describe(frame)
+
+
 def test_years_under_a_line_of_words():
     frame = read(",Harvest,,,\nsite,2021,2022,2023,2024\n" + BODY)
     pd.testing.assert_frame_equal(frame, TABLE.set_axis(["2021", "2022", "2023", "2024"], axis=1))

@@ -18,9 +18,7 @@ class Line:
 
     def __init__(self, cells: Row, below: list[Row], line: int, given: Any) -> None:
         self.given, self.name = given, f"Line {line} ({preview(cells, 4)})"
-        self.columns: Any = [c for c in zip(cells[:GLANCE], *below, strict=False) if any(c)] or [
-            ("",)
-        ]
+        self.columns: Any = [c for c in zip(cells, *below, strict=False) if any(c)][:GLANCE]
         self.corner, *self.labels = self.columns[0]
         self.numeric = [c for c in self.columns[1:] if not is_text(c[1:])]
         numbers = [c for c in self.columns[:1] + self.numeric if is_number(c[0])]
@@ -34,14 +32,10 @@ class Line:
     def _words(self, usual: set[str]) -> list[bool]:
         """For each column of numbers or of categories: is its cell a word, and unusual there?"""
         categories = [c for c in self.columns if is_text(c[1:]) and 2 * len({*c[1:]}) < len(c)]
-        cells = [(c[0], usual) for c in self.numeric] + [
-            (c[0], _below(categories)) for c in categories
-        ]
-        return [
-            is_word(cell) and not is_near_number(cell) and cell not in known
-            for cell, known in cells
-            if not is_gap(cell) and cell not in self.given.missing
-        ]
+        known, gaps = _below(categories), self.given.missing
+        cells = [(c[0], usual) for c in self.numeric] + [(c[0], known) for c in categories]
+        cells = [(cell, seen) for cell, seen in cells if not is_gap(cell) and cell not in gaps]
+        return [is_word(c) and not is_near_number(c) and c not in seen for c, seen in cells]
 
     def begins(self) -> bool:
         """Is this a header, where there is none yet?"""
@@ -54,7 +48,7 @@ class Line:
             return not is_near_number(self.corner)
         if [c[0] for c in self.columns[:3]] == ["", "0", "1"] and self.labels[:2] == ["0", "1"]:
             return True  # pandas' default labels
-        verdict = self._are_labels(labeled) if len(words) <= len(self.top) + 1 else False
+        verdict = self._are_labels(labeled)
         if verdict is None and not (self.given.header or self.given.header_lines):
             cause = f"{self.name} could be the header or a row of values."
             raise Choice(cause, {"header": True}, {"header": False})
@@ -67,7 +61,7 @@ class Line:
         labeled = is_text(self.labels) or needed and all(map(str.isdecimal, self.labels))
         unlabeled = labeled and all(self.labels) and self.corner in ("", above[-1][0])
         if 2 * sum(words) > len(words):
-            return unlabeled or not self.corner and all(words) or full and all(words)
+            return unlabeled or not self.corner or full and all(words)
         if self.years and len({*np.diff(self.top)}) == 1 or unlabeled and (needed or self.unlike):
             return True
         alone = self.whole and (np.floor(self.rows) < self.rows).any(axis=1).all()
@@ -103,10 +97,6 @@ def _are_years(values: np.ndarray) -> np.ndarray:
     return (_YEARS[0] <= values) & (values <= _YEARS[1])
 
 
-def _carried(left: str, cell: str) -> str:
-    return cell or left
-
-
 def _tells_apart(row: Row) -> bool:
     cells = "\n".join(row[1:]).strip("\n").split("\n")
     return all(cells) and len({*cells}) == len(cells)
@@ -117,7 +107,7 @@ def names(heads: list[Row], every: bool = False) -> Row:
     best = max(heads, key=lambda row: (filled(row[1:]), _tells_apart(row)), default=[])
     if len(heads) < 2 or _tells_apart(best) and not every:
         return best
-    spread = [[row[0], *accumulate(row[1:], _carried)] for row in heads[:-1]]
+    spread = [row[:1] + list(accumulate(row[1:], lambda a, b: b or a)) for row in heads[:-1]]
     columns = zip_longest(*spread, heads[-1], fillvalue="")
     cells = [[*filter(None, column)] for column in columns]
     return [" ".join(dict.fromkeys(cells[0]))] + [" ".join(column) for column in cells[1:]]

@@ -91,7 +91,11 @@ class Layout:
         start, data = max(h for h in heads if full[h]), heads[-1] + 1
         while start and lines[start - 1] == lines[start] - 1:  # a blank line ends the titles
             spans = reach[start - 1] and len(rows[start - 1]) >= self.width
-            if remark[start - 1] or not (spans or data - start < count):
+            if (
+                remark[start - 1]
+                or rows[start - 1][0].endswith(":")
+                or not (spans or data - start < count)
+            ):
                 break
             start -= 1
         if data - start > 1 and not (rows[data - 1][0] or any(reach[data : data + 1])):

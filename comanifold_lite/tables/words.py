@@ -10,7 +10,7 @@ from .options import Choice, preview
 Scale = dict[str, float]
 _YES_NO: Scale = {"no": 0, "n": 0, "yes": 1, "y": 1}
 _MOST_ANSWERS = 12  # a scale from 0 to 10, and "don't know"
-_is_evasive = re.compile(r"know|applic|prefer not|no opinion|sure|refus|no answer").search
+_is_evasive = re.compile(r"know|applic|n/a|prefer not|no opinion|sure|refus|no answer").search
 _LEANINGS = {
     r"neutral|neither|undecided|maybe|sometimes|fair|medium|moderate|average": 0,
     r"\b(dis|un|not?\b|n$)|none|never|rarely|seldom|poor|bad|low|mild": -1,
