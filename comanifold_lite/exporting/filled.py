@@ -63,7 +63,7 @@ def filled_lines(table: pd.DataFrame, i: Any, j: Any, fills: Any) -> tuple[Itera
     return written(), sep
 
 
-def _style(examples: set[str], scale: dict[str, float], decimal: str) -> Any:
+def _style(examples: set[str], scale: dict[str, int], decimal: str) -> Any:
     """How to write a fill among these cells: as the nearest word, a percentage or a number."""
     scale = scale or {"false": 0, "true": 1}
     if words := {scale[cell.lower()]: cell for cell in sorted(examples) if cell.lower() in scale}:

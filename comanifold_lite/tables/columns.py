@@ -24,7 +24,7 @@ class Columns:
     def __init__(self, layout: Layout, given: Any) -> None:
         self.layout, self.given = layout, given
         self.places: Any = None  # of a wide frame: its lines, its columns, and all that are used
-        self.scales: dict[int, dict[str, float]] = {}  # of the columns in words
+        self.scales: dict[int, dict[str, int]] = {}  # of the columns in words
         self.names = layout.names or [str(j) for j in range(layout.width)]
         self.lines, self.sep, self.missing = layout.body, layout.lines.sep, given.missing
         labels = 0 if given.labels is True else None if given.labels is False else given.labels
@@ -112,7 +112,10 @@ class Columns:
         where = f"Row {rows[i]!r}, column {self.names[j]!r}: {preview([cell])}"
         if _is_ambiguous(cell):
             mark = "," if "," in cell else "."
-            return Choice(f"{where} is ambiguous.", {"thousands": mark}, {"decimal": mark})
+            marks = (
+                ["decimal", "thousands"] if self.sep + mark == ";," else ["thousands", "decimal"]
+            )
+            return Choice(f"{where} is ambiguous.", *({name: mark} for name in marks))
         words = [*dict.fromkeys(word for _, _, word in faults if is_word(word))]
         columns = [mention(j, self.names) for j in dict.fromkeys(fault[1] for fault in faults)]
         ways: list[dict] = [{"text": columns}] * (not self.keys) + [{"drop": [self.lines[i]]}]

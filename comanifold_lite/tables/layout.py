@@ -12,6 +12,7 @@ from .lines import Lines, Row, extent, filled, usual_width
 from .options import Choice, preview
 
 _is_marked = re.compile(r"[#!*†©]|```|(?i:sources?|notes?)\s*:").match
+_is_remark = re.compile(r"#[# ]|!|[^,;\t|]+:([,;\t|]|$)").match  # or "Updated on:"
 
 
 def _is_rule(row: Row) -> bool:
@@ -72,7 +73,7 @@ class Layout:
         """
         reach, count = [*map(self._reach, rows)], self.given.header_lines or 0
         full = [2 * columns > max(reach) for columns in reach]
-        remark = [self.lines.text(i).startswith(("# ", "##", "!")) for i in lines[: len(rows)]]
+        remark = [_is_remark(self.lines.text(i)) for i in lines[: len(rows)]]
         heads: list[int] = []
         for k in np.flatnonzero(reach).tolist() if self.given.header is not False else []:
             above = [self._aligned(rows[h]) for h in heads if full[h] and not remark[h]]
@@ -84,23 +85,21 @@ class Layout:
                 heads.append(k)
             elif (above or full[k]) and not remark[k]:
                 break
-        if not any(full[h] for h in heads):
-            titles = [not r and any(map(is_word, row)) for r, row in zip(reach, rows, strict=True)]
-            start = [*titles, False].index(False) % len(rows) * (self.given.skip is None)
-            return start, start + (count or bool(self.given.header))
-        start, data = max(h for h in heads if full[h]), heads[-1] + 1
-        while start and lines[start - 1] == lines[start] - 1:  # a blank line ends the titles
-            spans = reach[start - 1] and len(rows[start - 1]) >= self.width
-            if (
-                remark[start - 1]
-                or rows[start - 1][0].endswith(":")
-                or not (spans or data - start < count)
+        if any(full[h] for h in heads):
+            start, data = max(h for h in heads if full[h]), heads[-1] + 1
+        else:
+            plain = (k for k, row in enumerate(rows) if reach[k] or not any(map(is_word, row)))
+            data = (start := next(plain, 0)) + bool(self.given.header)
+        while 0 < start < data and lines[start - 1] == lines[start] - 1 and not remark[start - 1]:
+            if not (
+                reach[start - 1] and len(rows[start - 1]) >= self.width or data - start < count
             ):
                 break
             start -= 1
         if data - start > 1 and not (rows[data - 1][0] or any(reach[data : data + 1])):
             data += 1  # pandas gives the labels' name a line of its own
-        start *= self.given.skip is None
+        if self.given.skip is not None:
+            start, data = 0, data if data > start else 0
         return start, start + count if count else data
 
     def _find_end(self, body: list[int], start: int) -> int:
@@ -121,9 +120,8 @@ class Layout:
         """Settle the width, pad or refuse a line that is not a whole row, and return comments."""
         full = max(self.width, len(self.names))
         width = min(full, max(map(extent, [self.names, *self.sample])))
-        odd = {
-            i: self.lines.cells(i) for i in body if i == body[0] or not self.lines.is_row(i, width)
-        }
+        odd = {i: self.lines.cells(i) for i in body if not self.lines.is_row(i, width)}
+        odd = {body[0]: self.lines.cells(body[0])} | odd  # the place for a rule of any form
         comments = [i for i in list(odd) if self._is_comment(odd[i]) and odd.pop(i)]
         self.width = max([width, *map(extent, odd.values())])
         long = [i for i, row in odd.items() if extent(row) > full]

@@ -7,7 +7,7 @@ from typing import Any
 from .cells import is_gap, is_word
 from .options import Choice, preview
 
-Scale = dict[str, float]
+Scale = dict[str, int]
 _YES_NO: Scale = {"no": 0, "n": 0, "yes": 1, "y": 1}
 _MOST_ANSWERS = 12  # a scale from 0 to 10, and "don't know"
 _is_evasive = re.compile(r"know|applic|n/a|prefer not|no opinion|sure|refus|no answer").search
@@ -27,13 +27,9 @@ def find_scales(table: Any, text: list[int], wanted: list[int], others: int) -> 
     """The scale of each column of `text` that holds answers. `others` counts those of numbers."""
     given = table.given
     words = {j: _words(table.texts(j), given.missing) for j in text}
-    scales: list[Scale] = [
-        {str(w).lower(): k + 1 for k, w in enumerate(order)} for order in given.answers
-    ]
-    found: dict[int, Scale] = {}
-    for j, own in words.items():
-        best = max(scales, key=lambda scale: len(own.keys() & scale), default={})
-        found |= {j: best} if _fits(own, best) else {}
+    scales = [{str(w).lower(): k for k, w in enumerate(order, 1)} for order in given.answers]
+    best = {j: max(scales, key=lambda s: len(words[j].keys() & s), default={}) for j in text}
+    found = {j: best[j] for j in text if _fits(words[j], best[j])}
     worded = (j for j in text if j not in found and any(map(is_word, words[j])))
     rest = {j: words[j] for j in worded if len(words[j]) <= _MOST_ANSWERS}
     if given.worded:
@@ -58,7 +54,7 @@ def _fits(words: dict[str, str], scale: Any) -> bool:
 
 def _ask_for_order(columns: list[dict[str, str]], given: Any, others: int) -> None:
     """Shared words are asked about if they sound like a scale, or are most of the table."""
-    for seed in columns:
+    for seed in {frozenset(words): words for words in columns}.values():
         group = [words for words in columns if _fits(words, seed) or _fits(seed, words)]
         shared = {w for w, n in Counter(w for words in group for w in words).items() if n > 1}
         typed = {w: cell for words in group for w, cell in words.items()}
