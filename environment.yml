@@ -21,7 +21,6 @@ dependencies:
   - nbformat>=5.11.1
   - numba>=0.65.1
   - numpy>=2.4.6
-  - openpyxl>=3.1.5
   - pandas>=3.0.6
   - pillow>=12.3
   - pooch>=1.9

@@ -340,7 +340,12 @@ def test_an_unknown_kind_of_gaps_is_named():
 def test_the_stored_results_are_those_of_todays_code():
     """If not, run `comanifold-lite study --out data/study.csv --overwrite`."""
     stored = stored_results().set_index(["dataset", "method", "missing"])
-    for name, method in ("senate", "defaults"), ("senate", "start"), ("linkage", "co-manifold"):
+    for name, method in [
+        ("senate", "defaults"),
+        ("senate", "start"),
+        ("linkage", "co-manifold"),
+        ("blocks_4", "sweep"),
+    ]:
         case, methods, shares, masks, _ = next(t for t in protocol.tasks(name) if method in t[1])
         seeds = range(1000, 1000 + masks)
         fresh = summarize(study({name: case}, {method: methods[method]}, shares[-1], seeds))
