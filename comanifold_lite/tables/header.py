@@ -1,7 +1,7 @@
 """Whether a line heads the columns below it, and what a header calls them."""
 
 import re
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ class Line:
         self.corner, *self.labels = self.columns[0]
         self.numeric = [c for c in self.columns[1:] if not is_text(c[1:])]
         numbers = [c for c in self.columns[:1] + self.numeric if is_number(c[0])]
-        table = np.array([[*map(number, column)] for column in numbers or [[""]]])
+        table = np.array([[*map(number, column)] for column in numbers] or [[np.nan]])
         self.top, self.rows = table[:, 0], table[:, 1:].T
         values = self.rows[~np.isnan(self.rows)]
         self.whole = len(self.top) > 1 and len(values) > 0 and (self.top == self.top.round()).all()
@@ -107,7 +107,10 @@ def names(heads: list[Row], every: bool = False) -> Row:
     best = max(heads, key=lambda row: (filled(row[1:]), _tells_apart(row)), default=[])
     if len(heads) < 2 or _tells_apart(best) and not every:
         return best
-    spread = [row[:1] + list(accumulate(row[1:], lambda a, b: b or a)) for row in heads[:-1]]
+    spread = [[*row] for row in heads[:-1]]
+    for row in spread:  # a heading spans the empty cells to its right
+        for j in range(2, len(row)):
+            row[j] = row[j] or row[j - 1]
     columns = zip_longest(*spread, heads[-1], fillvalue="")
     cells = [[*filter(None, column)] for column in columns]
     return [" ".join(dict.fromkeys(cells[0]))] + [" ".join(column) for column in cells[1:]]
