@@ -2,9 +2,11 @@
 
 import csv
 import io
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, count, islice
 from typing import Any
 
@@ -13,13 +15,13 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ..model.prepare.inputs import MAX_CELLS, MAX_ITEMS
-from ..runtime import THREADS, each
 from .cells import GAPS, as_text, is_number, is_word
 from .options import Choice
 
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 27))
 GLANCE = 40  # guesses look at this many columns
 Row = list[str]
+_THREADS = min(os.cpu_count() or 1, 4)
 TOO_LARGE = (
     f"The table is past the limit of {MAX_ITEMS:,} rows or columns and {MAX_CELLS:,} cells. "
     "Keep a random sample, or the rows and columns that vary most."
@@ -143,7 +145,7 @@ class Lines:
             X[:, plain] = cells[plain].T
             return X, {j: cells[j] for j in sorted({*range(width)} - {*plain})}
         codes: dict[int, Any] = {j: defaultdict(count().__next__) for j in sorted(typed)}
-        step = max(len(body) // THREADS + 1, 100_000 // width)
+        step = max(len(body) // _THREADS + 1, 100_000 // width)
 
         def read(start: int) -> set[int]:
             """Parse a piece into X, unless some columns prove not to be plain: return those."""
@@ -166,6 +168,8 @@ class Lines:
                 odd[kinds == "i"] = values[:, kinds == "i"].max(axis=0) >= 1e15
             return {*np.flatnonzero(odd).tolist()}
 
-        if late := set().union(*each(read, range(0, len(body), step))):
+        with ThreadPoolExecutor(_THREADS) as threads:
+            late = set().union(*threads.map(read, range(0, len(body), step)))
+        if late:
             return self.parse(body, width, typed | late, decimal)
         return X, {j: np.array(list(codes[j]), object)[X[:, j].astype(int)] for j in codes}
