@@ -7,8 +7,8 @@ slide  formula                                file       function
 9      convex biclustering                    convex     convex_bicluster
 9      U ← argmin G(U | V), and the MM loop   mm         linear_step, minimize
        a quicker majorizer of the same F      quadratic  quadratic_step
-10     U(γ_r, γ_c) at every scale             sweep      Sweep.at
-11     X̃, the weights and d(i, j)             metric     filled, scale_weights, multiscale_distances
+10     U(γ_r, γ_c) at every scale             sweep      Grid.at
+11     X̃, the weights and d(i, j)             metric     filled, multiscale_distances
 12     A, P and Ψ                             diffusion  affinity, diffusion_map
 
 Nothing here checks its input or chooses a start. `model` does both.

@@ -1,11 +1,11 @@
-"""Slide 11: d(i, j) = Σ (γ_r γ_c)^α ‖X̃_i· − X̃_j·‖, a sum over the scales."""
+"""Slide 11: the multiscale metric."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
-from ..runtime import check_stop, each, kernel
+from ..runtime import check_stop, kernel
 
 
 def filled(X: np.ndarray, U: np.ndarray) -> np.ndarray:
@@ -13,19 +13,17 @@ def filled(X: np.ndarray, U: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(X), U, X)
 
 
-def scale_weights(gamma_r: np.ndarray, gamma_c: np.ndarray, alpha: float) -> np.ndarray:
-    """(γ_r γ_c)^α. A negative α favors the fine scales."""
-    return (gamma_r * gamma_c) ** alpha
-
-
 def multiscale_distances(
-    weights: Mapping[Any, float], measure: Callable[[Any], np.ndarray]
+    X: np.ndarray, scales: Iterable[tuple], alpha: float, between_rows: Callable
 ) -> np.ndarray:
-    """d = Σ weight × distances, where `measure(scale)` gives those between the rows of its X̃."""
-    total: Any = 0
-    for term in each(lambda scale: weights[scale] * measure(scale), weights):
-        total += term
-    return total
+    """d(i, j) = Σ (γ_r γ_c)^α ‖X̃_i· − X̃_j·‖, over the scales. A negative α favors the fine ones.
+
+    `between_rows` gives ‖X̃_i· − X̃_j·‖ for every i and j.
+    """
+    d: Any = 0
+    for gamma_r, gamma_c, U in scales:
+        d += (gamma_r * gamma_c) ** alpha * between_rows(filled(X, U))
+    return d
 
 
 def distances(A: np.ndarray, B: np.ndarray) -> np.ndarray:

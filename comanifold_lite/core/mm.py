@@ -11,7 +11,9 @@ from ..runtime import ConvergenceWarning, check_stop
 from .blocks import Blocks, contracted, moved, objective
 from .convex import convex_bicluster
 from .penalty import omega_prime
-from .quadratic import quadratic_step
+from .quadratic import RIGID, quadratic_step
+
+ROUNDING = 1e-5  # an inexact step can raise F by this share, and is then not taken
 
 
 class Settings(NamedTuple):
@@ -35,7 +37,7 @@ def minimize(
         check_stop()
         V = settings.step(V, gamma_r, gamma_c)
         previous, F = F, objective(V, gamma_r, gamma_c)
-        if previous >= F:  # otherwise only rounding is left
+        if not 0 < F - previous <= ROUNDING * abs(F):
             yield V, F
         if previous - F <= settings.tol * abs(F):
             return
@@ -59,7 +61,8 @@ def fused(V: Blocks) -> Blocks:
 
 
 LINEAR = Settings(linear_step)
-QUADRATIC = Settings(partial(quadratic_step, rigid=1e4, cg_steps=10))
+QUADRATIC = Settings(partial(quadratic_step, rigid=RIGID, cg_steps=10))
 # For a sweep, where each scale starts near its answer. A spring twice as stiff as its data has no
-# resting place short of fusion, so it is contracted at once.
-QUICK = Settings(partial(quadratic_step, rigid=2, cg_steps=3), tol=1e-2, max_iter=200)
+# resting place short of fusion, so it is contracted at once. F often creeps before groups fuse,
+# and a larger tol would stop there.
+QUICK = Settings(partial(quadratic_step, rigid=2, cg_steps=3), tol=3e-5)

@@ -9,14 +9,24 @@ spring. With L the Laplacians of the springs, this majorizer is least where
 import numpy as np
 
 from ..runtime import kernel
-from .blocks import Axis, Blocks, contracted, moved
+from .blocks import Axis, Blocks, contracted, moved, objective
 from .graphs import transposed
 from .penalty import omega_prime
+
+RIGID = 1e4  # a spring this many times as stiff as its data has closed, to within rounding
 
 
 def quadratic_step(
     V: Blocks, gamma_r: float, gamma_c: float, rigid: float, cg_steps: int
 ) -> Blocks:
+    """One step. Contracting early is a bet that MM does not cover, so it stands only if F falls."""
+    U = _step(V, gamma_r, gamma_c, rigid, cg_steps)
+    if U.U.size < V.U.size and objective(U, gamma_r, gamma_c) > objective(V, gamma_r, gamma_c):
+        return _step(V, gamma_r, gamma_c, RIGID, cg_steps)
+    return U
+
+
+def _step(V: Blocks, gamma_r: float, gamma_c: float, rigid: float, cg_steps: int) -> Blocks:
     """Contract the springs that outweigh their data `rigid` times, then approach the solution."""
     while True:
         k_r, k_c = springs(V.rows, gamma_r), springs(V.columns, gamma_c)

@@ -11,7 +11,7 @@ from .mm import QUICK, Settings, fused, minimize
 Place = tuple[int, int]  # (l, k)
 
 
-class Sweep:
+class Grid:
     """The minimizers of F from a start. Each is solved when it is first asked for, and kept.
 
     The grid is every `stride`-th l and k. On the slides it is all of them.
@@ -34,13 +34,13 @@ class Sweep:
             self.solved[l, k] = fused(V)
         return self.solved[l, k]
 
-    def grid(self, coarsest: float = np.inf) -> list[Place]:
+    def places(self) -> list[Place]:
         """For each l, raise k until the columns are one cluster; raise l until the rows are.
 
-        Returns the places with l + k ≤ `coarsest`. Those with equal l + k are solved side by side.
+        Returns every place. Those with equal l + k are solved side by side.
         """
         places, wave, s = [], [(0, 0)], self.stride
-        while wave and sum(wave[0]) <= coarsest:
+        while wave:
             list(each(lambda place: self.at(*place), set(wave) - set(self.solved)))
             places += wave
             down = [(l + s, k) for l, k in wave if k == 0 and self.at(l, k).U.shape[0] > 1]
@@ -51,10 +51,10 @@ class Sweep:
         s = self.stride
         if l % s or k % s:  # between the places of the grid
             return l - l % s, k - k % s
-        return (l, k - s) if k else (l - s, 0)
+        return max(l - s, 0), max(k - s, 0)
 
 
 def _first_gamma(axis: Axis, weight: float) -> float:
-    """A γ below the first fusions. An edge of length z closes when γ nears weight × z^1.5."""
+    """A γ far below the first fusions. An edge of length z closes when γ nears weight × z^1.5."""
     z = axis.z[axis.z > 1e-4]  # shorter edges join duplicates
     return float(0.01 * weight * np.median(z) ** 1.5) if z.size else 1.0

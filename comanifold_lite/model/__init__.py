@@ -1,4 +1,4 @@
-"""What makes the method a tool. docs/departures.md says what each file buys.
+"""What makes the method a tool, in three stages: `prepare`, then `fill`, then `maps`.
 
-`estimator` is the way in, and `steps` offers the core's steps one by one, with their input checked.
+`estimator` calls them in that order, and `steps` offers the core's steps with their input checked.
 """

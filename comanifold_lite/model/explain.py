@@ -1,17 +1,27 @@
-"""What sets a group apart, what drives a coordinate, and how firm a cluster is.
+"""What sets a group apart, what drives a coordinate, and how firm and distinct a cluster is.
 
 The items are the rows of X here. For the columns, the estimator passes Xᵀ.
 """
 
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
-from .prepare.inputs import hide
-from .units import Scaling
+from ..runtime import advance
+from .maps.chart import Chart
+from .prepare.order import sample
+from .prepare.units import Scaling
 
 REFITS, DROPPED = 10, 0.37  # for stability: each refit lacks this share of the observed entries
+APART = 0.5  # a cluster with a greater separation stands apart; chance alone seldom reaches it
+COMPONENTS = 5  # principal components in which to look for a valley; in many, noise has some too
+MOST_POINTS = 300  # are enough to find those components
+WIDTH = 0.6  # of the density's kernel, in standard deviations within the two clusters
+STOPS = 40  # along the line between them
+CHANCE = 1.0  # standard errors
 
 
 def profiles(X: np.ndarray, labels: np.ndarray, wanted: int) -> dict[str, np.ndarray]:
@@ -46,23 +56,58 @@ def drivers(X: np.ndarray, coordinates: np.ndarray) -> np.ndarray:
     return _ratio(_ratio(Z @ C, counts), np.sqrt(np.maximum(variances, 0))).clip(-1, 1)
 
 
-def stability(
-    X: np.ndarray, labels: np.ndarray, refit: Callable[[np.ndarray], np.ndarray]
-) -> np.ndarray:
+def stability(labels: np.ndarray, refit: Callable[[int], np.ndarray]) -> np.ndarray:
     """The share of refits in which an item lands in the cluster that best matches its own.
 
-    `refit` gives the labels of a thinned X. Clusters are matched one to one, by their overlap.
+    `refit` gives the labels for a seed. Clusters are matched one to one, by their overlap.
     """
-    from scipy.optimize import linear_sum_assignment
-
     stays, placed, k = np.zeros(len(labels)), np.zeros(len(labels)), labels.max() + 1
-    for seed in range(REFITS):
-        again = refit(hide(X, DROPPED, seed))
+    for seed in range(REFITS if k > 1 else 0):
+        advance("refitting")
+        again = refit(seed)
         both = (labels >= 0) & (again >= 0)
         overlaps = np.bincount(labels[both] * k + again[both], minlength=k * k).reshape(k, k)
         match = linear_sum_assignment(overlaps, maximize=True)[1]
         stays, placed = stays + (both & (match[labels] == again)), placed + both
     return _ratio(stays, placed)
+
+
+def principal_components(chart: Chart) -> np.ndarray:
+    """Of the items that are not thin, from their distances to a sample of them (classical MDS)."""
+    points, some = chart.metric.points[: chart.n], sample(chart.n, MOST_POINTS)
+    squares = np.square(chart.metric.apart(points, points[some]), dtype=float)
+    squares -= squares[some].mean(axis=0)
+    squares -= squares.mean(axis=1, keepdims=True)
+    values, vectors = np.linalg.eigh(squares[some])
+    return squares @ (vectors / np.sqrt(np.maximum(-values, -1e-9 * values[0] + 1e-30)))[:, :50]
+
+
+def separation(components: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """For each cluster, the shallowest valley between it and another: 0 for a slice, 1 if apart."""
+    k = labels.max() + 1
+    clusters = [components[labels == cluster, : max(COMPONENTS, k)] for cluster in range(k)]
+    valleys = np.full((k, k), np.nan)
+    for a, b in combinations(range(k), 2):
+        valleys[a, b] = valleys[b, a] = _valley(clusters[a], clusters[b])
+    return np.fmin.reduce(valleys)
+
+
+def _valley(A: np.ndarray, B: np.ndarray) -> float:
+    """1 − (least density between two clusters) / (the lower peak), on the line through their means.
+
+    The density is a count of the items nearby, which gets the benefit of its standard error.
+    """
+    if not (len(A) and len(B)):
+        return np.nan
+    line = B.mean(axis=0) - A.mean(axis=0)
+    a, b = A @ line, B @ line
+    width = WIDTH * np.sqrt((a.var() + b.var()) / 2) + (line @ line) / STOPS + 1e-300
+    stops = np.linspace(a.mean(), b.mean(), STOPS)
+    counts = np.exp(-0.5 * np.square((stops[:, None] - np.append(a, b)) / width)).sum(axis=1)
+    peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    return float(
+        np.max(1 - (counts + CHANCE * np.sqrt(counts + 1)) / np.maximum(peaks, 1e-30)).clip(0)
+    )
 
 
 def _ratio(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -5,11 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from ..core.graphs import block_sums, components, distinct
+from ..core.metric import distances
 from ..runtime import check_stop, each, kernel
-from .order import sample
+from .prepare.order import sample
 
 EXACT = 10_000  # rows; past this, each row searches only the cells around it
 CELL, OVERLAP = 400, 8  # rows in a cell, and the cells that list each row
+
+
+def central(X: np.ndarray) -> np.ndarray:
+    """A point amid the rows. Measured from there, their differences keep their digits."""
+    return np.median(X[sample(len(X), 101)], axis=0)
+
+
+def euclidean(X: np.ndarray) -> np.ndarray:
+    """The distances between all rows of a complete matrix."""
+    Z = np.ascontiguousarray(X - central(X), float)
+    D = distances(Z, Z)
+    return np.minimum(D, D.T)  # the two differ only by rounding
 
 
 def neighbor_edges(X: np.ndarray, k: int) -> np.ndarray:
@@ -27,7 +40,7 @@ def neighbor_edges(X: np.ndarray, k: int) -> np.ndarray:
 
 def neighbors(X: np.ndarray, k: int) -> np.ndarray:
     """The positions of the k other rows that are nearest each row."""
-    n, X = len(X), X - np.median(X[sample(len(X), 101)], axis=0)
+    n, X = len(X), X - central(X)
     if n <= EXACT:
         return others(nearest(X, X, k + 1), np.arange(n))
     cells = nearest(X, X[sample(n, n // CELL)], OVERLAP)
@@ -58,7 +71,7 @@ def least(scores: Callable[[slice], np.ndarray], n: int, k: int) -> np.ndarray:
         check_stop()
         return _least(np.ascontiguousarray(scores(slice(first, first + 512))), k)
 
-    return np.vstack(list(each(select, range(0, n, 512))))
+    return np.vstack(list(each(select, range(0, max(n, 1), 512))))
 
 
 def others(found: np.ndarray, own: np.ndarray) -> np.ndarray:

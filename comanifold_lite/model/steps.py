@@ -8,17 +8,17 @@ import numpy as np
 
 from ..core import blocks, convex, diffusion, mm
 from ..core.graphs import transposed
-from ..core.metric import distances, filled
+from ..core.metric import filled
 from ..runtime import computing, safe_interrupts
 from ..runtime import progress as progressing
-from .bandwidth import BANDWIDTH, Affinity, check_bandwidth, precision
+from .fill.scales import NEIGHBORS, Sweep
+from .fill.start import low_rank
+from .maps.bandwidth import BANDWIDTH, Affinity, check_bandwidth, precision
+from .neighbors import euclidean as euclidean
 from .neighbors import neighbor_edges
-from .order import arranged
-from .prepare.inputs import as_matrix, check_count
-from .scales import Sweep
-from .smoothing import Smoothing, check_options
-from .start import Start
-from .units import absurd_cells
+from .prepare.inputs import as_matrix, check_count, check_sweep
+from .prepare.order import arranged
+from .prepare.outliers import distrusted
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,10 +38,7 @@ def low_rank_fill(X: Any) -> np.ndarray:
     X = as_matrix(X)
     if np.isnan(X).all():
         raise ValueError("Nothing is observed: every entry of X is missing.")
-    if not np.isnan(X).any():
-        return X
-    start = Start(np.where(absurd_cells(X), np.nan, X))
-    return filled(X, start.offset + start.unit * start.fit)
+    return filled(X, low_rank(np.where(distrusted(X), np.nan, X))) if np.isnan(X).any() else X
 
 
 @computing()
@@ -154,7 +151,7 @@ def cocluster(
 
 def sweep(
     X: Any,
-    n_neighbors: int = 10,
+    n_neighbors: int = NEIGHBORS,
     metric: str = "anchored",
     stop: threading.Event | None = None,
     progress: bool = False,
@@ -162,7 +159,8 @@ def sweep(
     start: Any = None,
 ) -> Sweep:
     """Minimize F on a grid of scales: for each l raise k until the columns are one cluster, and
-    raise l until the rows are. The scales for α = −0.5 are solved now, and others on request.
+    raise l until the rows are. A scale is solved when it is first asked for, or with `stop` or
+    `progress`, now.
 
     Parameters
     ----------
@@ -173,7 +171,7 @@ def sweep(
     metric : {"anchored", "slides"}
         "slides" minimizes F itself, and sums every scale. "anchored" first takes out the column
         (or row) means, and adds ½ τ ‖P_Θᶜ(U − start)‖², with τ = 0.1, so that at fine scales the
-        gaps are not set by the penalty alone. It sums the scales that `Sweep.weights` lists.
+        gaps are not set by the penalty alone. It takes every third l and k.
     stop : threading.Event, optional
         Set it from another thread to raise `concurrent.futures.CancelledError`.
     progress : bool
@@ -182,21 +180,15 @@ def sweep(
         The gaps' first values. By default those of `low_rank_fill`.
     """
     X = as_matrix(X)
-    check_options(n_neighbors, metric)
-    Y, rows, columns = arranged(X)
-    guess = None if start is None else _like(X, start, "start")[np.ix_(rows.taken, columns.taken)]
-    result = Sweep(Smoothing(Y, n_neighbors, metric, guess), rows, columns)
+    check_sweep(n_neighbors, metric)
+    Y, *orders = arranged(X)
+    cells = np.ix_(*(order.taken for order in orders))
     with computing(stop), progressing("co-clustering", 1, progress):
-        result.weights()
+        first = low_rank(Y) if start is None else _like(X, start, "start")[cells]
+        result = Sweep(Y, first, n_neighbors, metric, orders)
+        if stop or progress:
+            result.weights()
     return result
-
-
-@computing()
-def euclidean(X: np.ndarray) -> np.ndarray:
-    """The distances between the rows of a complete matrix."""
-    Z = np.ascontiguousarray(X - np.median(X, axis=0), float)
-    D = distances(Z, Z)
-    return np.minimum(D, D.T)  # the two differ only by rounding
 
 
 def affinity(D: Any, bandwidth: Any = BANDWIDTH) -> np.ndarray:

@@ -4,19 +4,32 @@ A walk on that graph stays in a group for about 1 / (1 − λ) steps. Each item 
 eigenvectors, weighted by that time and scaled to length 1, and Ward's method joins those into
 pieces. Ward would sooner halve a large group than set a small one apart, so between pieces its cost
 is divided by the square of how often the walk passes from one to the other.
+
+A few items are joined by Ward's method on their distances.
 """
 
 import numpy as np
-import scipy  # its `cluster` is slow to import, and loads on first use
+from scipy.cluster import hierarchy
 from scipy.sparse import csr_array
+from scipy.spatial.distance import pdist
 
-from ...core.diffusion import diffusion_map
+from ...core.diffusion import DiffusionMap, diffusion_map
 from ...core.graphs import components
-from ..order import Order
+from ..neighbors import nearest
+from ..prepare.order import Order, sample
 
-MOST_CELLS = 600  # a longer axis is first gathered into cells of items that lie together
-VECTORS, PIECES = 12, 20
-MOST_CLUSTERS, RESOLUTION = 10, 0.3  # for "auto"; a resolution of 1 would find many more
+FEW = 30  # items, whose graph joins each to all, so that a walk can tell nothing
+MOST_CELLS = 400  # a longer axis is first gathered into cells of items that lie together
+CUT_OFF = 1e-6  # an attraction under this joins nothing
+VECTORS, PIECES = 12, 20  # more of either changed no score
+LONGEST_STAY = 50  # steps; parts that the walk never leaves count as if it did after so many
+SELDOM = 1e-3  # a rate of passing under this is as good as none
+
+# For "auto":
+MOST_GROUPS = 50  # that it finds, if they are clear
+MOST_SLICES, RESOLUTION = 10, 0.3  # if none is; a resolution of 1 would find many more
+SLOW, JUMP = 0.1, 1.8  # rates under the first are all slow, and clear groups end at such a jump
+ALIKE = 0.75  # rates, or squared distances, within this ratio show no further structure
 
 
 class Tree:
@@ -24,27 +37,32 @@ class Tree:
 
     Parameters
     ----------
-    P : the layout's attraction
+    P : the layout's attraction, between the items that are not thin
+    D : the distances between those items, which are read only if they are few
     cells : the cell of each item, numbered from 0. No cut divides a cell, until each is a cluster.
     trend : a number for each item. Each fork is turned so that it rises from leaf to leaf.
     """
 
-    def __init__(self, P: csr_array, cells: np.ndarray, trend: np.ndarray, order: Order) -> None:
-        n, m = len(cells), cells.max() + 1
-        members = csr_array((np.ones(n), (np.arange(n), cells)))
+    def __init__(
+        self, P: csr_array, D: np.ndarray, cells: np.ndarray, trend: np.ndarray, order: Order
+    ) -> None:
+        n, m = P.shape[0], cells.max() + 1
+        members = csr_array((np.ones(n), (np.arange(n), cells[:n])))
         between = (members.T @ P @ members).toarray()
         forks, self.natural = np.empty((0, 4)), 1
         if m > 1:
-            walk = diffusion_map(between, min(VECTORS, m - 1), small=MOST_CELLS)
-            points = walk.coordinates / (1.02 - walk.eigenvalues)
-            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
-            means = np.bincount(cells, trend) / np.bincount(cells)
-            ward = scipy.cluster.hierarchy.linkage(points, "ward")
-            forks = turned(_rejoined(ward, between, points), means)
-            self.natural = _natural_count(forks, between, 1 - walk.eigenvalues[: n // 3 + 1])
+            walk = diffusion_map(between, min(MOST_GROUPS, m - 1), small=m)
+            if n < FEW:
+                leaders = np.unique(cells, return_index=True)[1]
+                forks = hierarchy.ward(D[np.ix_(leaders, leaders)][np.triu_indices(m, 1)])
+            else:
+                forks = _by_walk(walk, between)
+            forks = turned(forks, np.bincount(cells, trend) / np.bincount(cells))
+            if n >= FEW or not _equally_far(D):
+                self.natural = _natural_count(forks, between, 1 - walk.eigenvalues[: n // 3 + 1])
         self.cells = order.restore(cells)
         self.linkage = _with_members(forks, self.cells, order.restore(trend))
-        self.leaves = scipy.cluster.hierarchy.leaves_list(self.linkage).astype(int)
+        self.leaves = hierarchy.leaves_list(self.linkage).astype(int)
 
     def cut(self, n_clusters: int) -> np.ndarray:
         """A label for each item: 0 for the largest cluster, 1 for the next, and −1 if empty."""
@@ -53,6 +71,16 @@ class Tree:
         places = np.zeros(labels.max() + 1, int)  # so that equal sizes are numbered in leaf order
         places[labels] = np.argsort(self.leaves)
         return by_size(np.where(empty, -1, places[labels]))
+
+
+def cells_of(P: csr_array, layout: np.ndarray, twins: np.ndarray) -> np.ndarray:
+    """The cell of each item. None spans two parts of the graph, however small a part is."""
+    cells = twins
+    if (n := len(twins)) > MOST_CELLS:
+        parts = by_size(components(n, np.column_stack((P > CUT_OFF).nonzero())))
+        around = nearest(layout, layout[sample(n, MOST_CELLS)], 1)[:, 0]
+        cells = around + MOST_CELLS * parts[twins].clip(max=MOST_GROUPS)
+    return np.unique(cells, return_inverse=True)[1]
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:
@@ -70,9 +98,11 @@ def _branches(forks: np.ndarray, count: int) -> np.ndarray:
     return components(2 * n - count, np.column_stack([below, n + np.arange(len(below)) // 2]))
 
 
-def _rejoined(forks: np.ndarray, between: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Redo the last forks, with the cost that heeds the walk. The heights stay Ward's."""
-    m, count = len(between), min(PIECES, len(between))
+def _by_walk(walk: DiffusionMap, between: np.ndarray) -> np.ndarray:
+    """Ward's forks, the last of them redone with the cost that heeds the walk. Heights stay."""
+    points = (walk.coordinates / (1 - walk.eigenvalues + 1 / LONGEST_STAY))[:, :VECTORS]
+    points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+    forks, m, count = hierarchy.ward(pdist(points)), len(points), min(PIECES, len(points))
     branches = _branches(forks, count)
     nodes = [np.flatnonzero(branches == piece).max() for piece in range(count)]
     members = np.eye(count)[branches[:m]]
@@ -80,7 +110,7 @@ def _rejoined(forks: np.ndarray, between: np.ndarray, points: np.ndarray) -> np.
     for fork in range(m - count, m - 1):
         leaving, centers = links / links.sum(axis=1), sums / sizes[:, None]
         ward = np.square(centers[:, None] - centers).sum(axis=2) / (1 / sizes[:, None] + 1 / sizes)
-        cost = ward / (leaving + leaving.T + 1e-3) ** 2
+        cost = ward / (leaving + leaving.T + SELDOM) ** 2
         cost[np.tri(len(cost), dtype=bool)] = np.inf
         a, b = divmod(int(cost.argmin()), len(cost))
         forks[fork, :2], nodes[a] = (nodes[a], nodes.pop(b)), m + fork
@@ -90,19 +120,28 @@ def _rejoined(forks: np.ndarray, between: np.ndarray, points: np.ndarray) -> np.
     return forks
 
 
+def _equally_far(D: np.ndarray) -> bool:
+    """A few items always pair up, even when each is hardly nearer to one than to all."""
+    squares = np.sort(D, axis=1)[:, 1:] ** 2
+    return bool(squares[:, 0].mean() >= ALIKE * squares.mean())
+
+
 def _natural_count(forks: np.ndarray, between: np.ndarray, rates: np.ndarray) -> int:
     """k clear groups show as k − 1 low rates of escape, 1 − λ, and then a jump.
 
-    Noise can be cut equally well in any direction, so its lowest rates are all alike. Between the
+    Noise can be cut equally well in any direction, so its rates are all alike. Between the
     two, take the cut with the highest modularity: the share of the edges inside its clusters, less
     a part of the share that chance would put there.
     """
-    padded = np.append(0, rates[:MOST_CLUSTERS]) + 0.1
+    padded = np.append(0, rates) + SLOW
     jumps = padded[1:] / padded[:-1]
     count = int(jumps.argmax()) + 1
-    if len(rates) > 2 and (rates[0] > 0.75 * rates[2] if count == 1 else jumps.max() > 1.8):
+    after = rates[count - 1 : count + 2]
+    clear = count > 1 and jumps.max() > JUMP
+    noise = len(after) > 2 and after[0] > ALIKE * after[2] and (rates[: count - 1] < SELDOM).all()
+    if clear or noise:
         return count
-    most, scores = min(MOST_CLUSTERS, len(between)), []
+    most, scores = min(MOST_SLICES, len(between)), []
     finest = np.eye(most)[_branches(forks, most)[: len(between)]]
     shares, firsts = finest.T @ between @ finest / between.sum(), finest.argmax(axis=0)
     for count in range(1, most + 1):

@@ -3,13 +3,12 @@
 import sys
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
+import pandas as pd
 from scipy.sparse import issparse
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 AXES = "row", "column"
 MAX_ITEMS = 200_000
@@ -32,6 +31,17 @@ def check_count(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be a whole number, at least 1, not {value!r}.")
 
 
+def check_alpha(alpha: Any) -> None:
+    if not isinstance(alpha, Real) or not np.isfinite(float(alpha)):
+        raise ValueError(f"alpha must be a finite number, not {alpha!r}.")
+
+
+def check_sweep(n_neighbors: Any, metric: Any) -> None:
+    check_count("n_neighbors", n_neighbors)
+    if metric not in ["anchored", "slides"]:
+        raise ValueError(f"metric must be 'anchored' (the default) or 'slides', not {metric!r}.")
+
+
 def is_a(X: Any, package: str, name: str) -> bool:
     """`isinstance` without an import: whoever holds such an object has made the import."""
     return isinstance(X, getattr(sys.modules.get(package), name, ()))
@@ -41,13 +51,15 @@ def labels_of(X: Any) -> Any:
     """The row and column labels of a DataFrame or an AnnData, and None for anything else."""
     if is_a(X, "anndata", "AnnData"):
         return X.obs_names, X.var_names
-    return X.axes if is_a(X, "pandas", "DataFrame") else None
+    if isinstance(X, pd.DataFrame):
+        return X.axes
+    if nw.dependencies.is_into_dataframe(X):  # such as polars', whose rows have no labels
+        return pd.RangeIndex(len(X)), pd.Index(nw.from_native(X).columns)
+    return None
 
 
 def labeled(values: np.ndarray, index: Any, columns: Any) -> Any:
     """A DataFrame, or for a vector a Series named `columns`. The values are not copied."""
-    import pandas as pd
-
     if values.ndim == 1:
         return pd.Series(values, index, name=columns, copy=False)
     return pd.DataFrame(values, index, columns, copy=False)
@@ -64,6 +76,16 @@ def as_matrix(X: Any) -> np.ndarray:
         if X.X is None:
             raise ValueError("This AnnData has no X. To fit a layer, pass adata.to_df(layer).")
         X = X.X[:] if X.isbacked else X.X
+        if issparse(X):
+            raise ValueError(
+                "This AnnData's X is sparse, which does not say whether its zeros are values or "
+                "gaps. If they are values, pass adata.to_df(). If they are gaps, pass "
+                "adata.to_df().replace(0, np.nan)."
+            )
+    elif labels and not isinstance(X, pd.DataFrame):
+        check_size(*X.shape)
+        columns = nw.from_native(X).iter_columns()
+        X = pd.DataFrame({column.name: column.to_numpy() for column in columns})
     if issparse(X):
         check_size(*X.shape)
         raise ValueError(
@@ -83,8 +105,6 @@ def as_matrix(X: Any) -> np.ndarray:
         gap: Any = np.nan if X.dtype.kind in "biuf" else None
         X = np.where(np.ma.getmaskarray(X), gap, X.data)
     if not (isinstance(X, np.ndarray) and X.dtype.kind in "biuf"):
-        import pandas as pd
-
         table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X), copy=False)
         if any(dtype.kind not in "biuf" for dtype in set(table.dtypes)):
             table = pd.concat([_numbers(column) for _, column in table.items()], axis=1)
@@ -100,7 +120,7 @@ def as_matrix(X: Any) -> np.ndarray:
     return values
 
 
-def _numbers(column: "pd.Series") -> "pd.Series":
+def _numbers(column: pd.Series) -> pd.Series:
     """Convert one column to floats, naming the first entry that is not a real number."""
     if column.dtype.kind in "biuf":
         return column
@@ -118,18 +138,21 @@ def _numbers(column: "pd.Series") -> "pd.Series":
 def check_observed(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return which rows and which columns hold a value, if there is enough to embed."""
     if min(X.shape) < 3:
-        raise ValueError(f"X needs at least 3 rows and 3 columns, but its shape is {X.shape}.")
+        raise ValueError(
+            "The table needs at least 3 rows and 3 columns of numbers, but it has "
+            f"{X.shape[0]:,} and {X.shape[1]:,}."
+        )
     observed = ~np.isnan(X)
     rows, columns = observed.any(axis=1), observed.any(axis=0)
     if not rows.any():
-        raise ValueError("Nothing is observed: every entry of X is missing.")
+        raise ValueError("Nothing is observed: every entry of the table is missing.")
     if min(rows.sum(), columns.sum()) < 3:
         raise ValueError(
-            "X needs at least 3 rows and 3 columns with an observed value, but it has "
+            "The table needs at least 3 rows and 3 columns with a value, but it has "
             f"{rows.sum()} and {columns.sum()}."
         )
     if np.nanmin(X) == np.nanmax(X):
-        raise ValueError(f"X is constant: every observed entry is {np.nanmin(X):g}.")
+        raise ValueError(f"The table is constant: every observed entry is {np.nanmin(X):g}.")
     return rows, columns
 
 

@@ -5,17 +5,16 @@ from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from .inputs import as_matrix, is_a, labels_of
+from .inputs import as_matrix, labels_of
+
+FAR = 3  # widths of a column's range, outside which a new value draws a warning
 
 
 def positions(chosen: Any, labels: Any, kind: str) -> np.ndarray:
     """Where a list of labels, or a boolean mask, points among the labels of an axis."""
-    if (
-        is_a(chosen, "pandas", "Series")
-        and chosen.dtype == bool
-        and not chosen.index.equals(labels)
-    ):
+    if isinstance(chosen, pd.Series) and chosen.dtype == bool and not chosen.index.equals(labels):
         chosen = chosen.index[chosen]  # a labeled mask is matched by label
     chosen = list(chosen)
     if len(chosen) == len(labels) and all(isinstance(item, bool | np.bool_) for item in chosen):
@@ -33,8 +32,6 @@ def groups(given: Any, labels: Any, kind: str) -> tuple[np.ndarray, Any]:
     `given` holds a group for each item if it is as long as the axis and repeats itself. Otherwise
     it is a selection, which becomes group 0.
     """
-    import pandas as pd
-
     series = given if isinstance(given, pd.Series) else pd.Series(list(given))
     if len(series) != len(labels) or series.is_unique or series.dtype.kind == "b":
         numbers = np.ones(len(labels), int)
@@ -66,9 +63,8 @@ def new_rows(X: Any, fitted: Any, old: np.ndarray) -> tuple[np.ndarray, np.ndarr
             f"X has {new.shape[1]} features, but CoManifold is expecting {p} features as input."
         )
     new, low, high = new[:, columns], np.fmin.reduce(old), np.fmax.reduce(old)
-    if len(
-        far := np.argwhere((np.abs(new - new.clip(low, high)) > 3 * (high - low)) & (low < high))
-    ):
+    far = np.argwhere((np.abs(new - new.clip(low, high)) > FAR * (high - low)) & (low < high))
+    if len(far):
         i, j = far[0]
         warnings.warn(
             f"{len(far):,} of the new values lie far outside their column's fitted range, such as "

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.linalg import eigh
 
-from ..runtime import check_stop, each
+from ...runtime import check_stop, each
+from ..prepare.order import sample
+from ..prepare.units import Scaling, Units, typical, zeroed
 from .offsets import Offsets
-from .order import sample
-from .units import typical, zeroed
 
-RANK, STEPS = 16, 6
+RANK, STEPS = 16, 6  # more of either costs time, and gains under 1%
 MOST_ROWS = 4000  # are enough to learn the other axis's factors
+MOST_LEVERAGE = 0.95  # at 1, the other cells would say nothing of a cell
 FAR = 5  # a row or column this many times larger than its peers is scaled down
 
 
@@ -41,39 +42,44 @@ class Observed(NamedTuple):
     mask: np.ndarray
 
     @classmethod
-    def of(cls, Y: np.ndarray) -> "Observed":
+    def of(cls, Y: np.ndarray) -> Observed:
         return cls(zeroed(Y), 1.0 - np.isnan(Y))
 
 
 class Start:
-    """`fit` is the low-rank value of every cell of Y = (X − offset) / unit."""
+    """`fit` is the low-rank value of every cell of Y, which is X without its units and offsets."""
 
-    def __init__(self, X: np.ndarray) -> None:
-        self.offsets = Offsets(X)
-        self.offset = self.offsets.values
-        Y = X - self.offset
-        self.unit = max(typical(Y), np.nanmax(np.abs(Y)) / 1e9)
-        self.Y = Y / self.unit
-        rows, self.sizes = _sizes(self.Y)
-        tame = self.Y / rows / self.sizes
+    def __init__(self, X: np.ndarray, units: Units) -> None:
+        self.units, self.offsets = units, Offsets(units.scaling.apply(X))
+        self.scaling = units.scaling.then(self.offsets.scaling)
+        self.Y = self.scaling.apply(X)
+        Y = self.Y
+        rows, self.sizes = _sizes(Y)
+        tame = Y / rows / self.sizes
         if len(Y) >= Y.shape[1]:
             A, B, self.noise = _factorize(tame[sample(len(Y), MOST_ROWS)])
         else:
             B, A, noise = _factorize(tame.T[sample(Y.shape[1], MOST_ROWS)])
-            B = (
-                B
-                if len(B.mean) == Y.shape[1]
-                else _solved(*_equations(Observed.of(tame.T), noise, A, B.prior))
-            )
+            if len(B.mean) < Y.shape[1]:
+                B = _solved(*_equations(Observed.of(tame.T), noise, A, B.prior))
             self.noise = np.full(Y.shape[1], noise.mean())
         self.columns, self.prior = B, A.prior
         learned = A.mean @ B.mean.T * self.sizes
         self.fit = rows * (learned if len(learned) == len(Y) else self.regress(self.Y / rows))
 
-    def prepare(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The offset and Y of new rows."""
-        offset = self.offsets.of(X)
-        return offset, (X - offset) / self.unit
+    def scaling_of(self, new: np.ndarray) -> Scaling:
+        """The scaling of other rows with the same columns."""
+        units = self.units.of(new)
+        return units.then(self.offsets.of(units.apply(new)))
+
+    def around(self, Y: np.ndarray, mean: np.ndarray) -> np.ndarray:
+        """A mean for each row of Y, plus a low-rank fit to how the row differs from it."""
+        return mean + self.regress(Y - mean, centered=True)
+
+    def left_out(self) -> np.ndarray:
+        """The fit, but at each observed cell about what it would be without that cell."""
+        leverage = np.minimum(self.doubt() - 1, MOST_LEVERAGE)
+        return self.fit - zeroed(self.Y - self.fit) * leverage / (1 - leverage)
 
     def regress(self, Y: np.ndarray, centered: bool = False) -> np.ndarray:
         """The low-rank values of any rows, from their observed entries and the columns' factors."""
@@ -98,6 +104,12 @@ class Start:
             return job(*_equations(Observed.of(rows), self.noise, self.columns, prior))
 
         return np.vstack(list(each(solve, np.array_split(Y / self.sizes, 1 + len(Y) // 1000))))
+
+
+def low_rank(X: np.ndarray) -> np.ndarray:
+    """The start's value of every cell, with the units left alone."""
+    start = Start(X, Units(X, "columns", 0))
+    return start.scaling.undo(start.fit)
 
 
 def _factorize(Y: np.ndarray) -> tuple[Factors, Factors, np.ndarray]:

@@ -3,11 +3,14 @@
 Everything after this is then the same, to the last digit, in whatever order a table came.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .prepare.inputs import check_observed
+from .inputs import check_observed
+
+THIN = 5  # an item is thin with fewer values than this, and under half as many as is usual
 
 
 class Order(NamedTuple):
@@ -16,6 +19,8 @@ class Order(NamedTuple):
     taken: np.ndarray  # for each place in the order, the position in the user's table
     twins: np.ndarray  # for each place, the first place that holds the same values and gaps
     size: int  # the length of the user's axis
+    solid: int  # the thin items take the places from this one on
+    times: np.ndarray | None  # for each place, the date or number that is its label
 
     def restore(self, values: np.ndarray, axis: int = 0) -> np.ndarray:
         """Back in the user's order, with NaN (or −1, for integers) for the empty items."""
@@ -27,27 +32,36 @@ class Order(NamedTuple):
         return restored
 
 
-def arranged(X: np.ndarray, along: int = 0) -> tuple[np.ndarray, Order, Order]:
+def arranged(
+    X: np.ndarray, by_row: bool = False, times: Sequence[Any] = (None, None)
+) -> tuple[np.ndarray, Order, Order]:
     """X sorted by a fingerprint of each row and of each column, and the two orders.
 
-    The units of the columns (or with `along=1`, of the rows) only break ties.
+    The units of the columns (or `by_row`, of the rows) only break ties, and so do the `times`.
     """
     rows, columns = map(np.flatnonzero, check_observed(X))
     Y = X[np.ix_(rows, columns)]
-    low = np.fmin.reduce(Y, along, keepdims=True)
-    spans = np.fmax.reduce(Y, along, keepdims=True) - low
-    cells = _bits(np.floor((Y - low) * (100 * np.pi / np.where(spans, spans, 1))))
+    low = np.fmin.reduce(Y, int(by_row), keepdims=True)
+    spans = np.fmax.reduce(Y, int(by_row), keepdims=True) - low
+    cells = _bits(np.floor((Y - low) * (100 * np.pi / np.where(spans, spans, 1))))  # no round edges
     c = _mixed(cells).sum(axis=0)
     r = _mixed(cells + c).sum(axis=1)
     c = _mixed(cells + r[:, None]).sum(axis=0)
-    c_order = np.lexsort((_mixed(_bits(Y) + r[:, None]).sum(axis=0), c))
-    r_order = np.lexsort((fingerprints(Y[:, c_order]), r))
-    Y = Y[np.ix_(r_order, c_order)]
-    orders = (
-        Order(kept, _first_equal(fingerprints(M)), size)
-        for kept, M, size in ((rows[r_order], Y, len(X)), (columns[c_order], Y.T, X.shape[1]))
-    )
-    return Y, next(orders), next(orders)
+    exact = _mixed(_bits(Y) + r[:, None]).sum(axis=0)
+    c_order = _sorted(X.T, columns, c, exact, times[1])
+    r_order = _sorted(X, rows, r, _fingerprints(X[np.ix_(rows, c_order.taken)]), times[0])
+    return X[np.ix_(r_order.taken, c_order.taken)], r_order, c_order
+
+
+def _sorted(X: np.ndarray, kept: np.ndarray, rough: Any, exact: Any, times: Any) -> Order:
+    """The order of these rows of X, by their rough and then their exact fingerprints."""
+    counts = (~np.isnan(X[kept])).sum(axis=1)
+    thin = counts < min(THIN, np.median(counts) / 2)
+    taken = kept[np.lexsort((exact if times is None else times[kept], rough, thin))]
+    times = None if times is None else times[taken]
+    keys = _fingerprints(X[taken]) if times is None else times
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    return Order(taken, first[which], len(X), max(int((~thin).sum()), 3), times)
 
 
 def restore(M: np.ndarray, rows: Order, columns: Order) -> np.ndarray:
@@ -55,7 +69,12 @@ def restore(M: np.ndarray, rows: Order, columns: Order) -> np.ndarray:
     return rows.restore(columns.restore(M, axis=1))
 
 
-def fingerprints(X: np.ndarray) -> np.ndarray:
+def restore_pairs(D: np.ndarray, order: Order) -> np.ndarray:
+    """A matrix with an entry for each pair of items, likewise."""
+    return restore(D, order, order)
+
+
+def _fingerprints(X: np.ndarray) -> np.ndarray:
     """A number for each row, which only rows with the same values and gaps share."""
     return _mixed(_bits(X) + _mixed(np.arange(X.shape[1], dtype=np.uint64))).sum(axis=1)
 
@@ -63,11 +82,6 @@ def fingerprints(X: np.ndarray) -> np.ndarray:
 def sample(n: int, most: int) -> np.ndarray:
     """At most `most` evenly spaced places out of n. In this order, that is a random sample."""
     return np.arange(min(n, most)) * n // min(n, most)
-
-
-def _first_equal(keys: np.ndarray) -> np.ndarray:
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    return first[which]
 
 
 def _bits(X: np.ndarray) -> np.ndarray:

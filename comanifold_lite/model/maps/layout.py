@@ -8,10 +8,13 @@ trends and hide neighbors; they serve as the start.
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..runtime import check_stop, kernel
+from ...runtime import check_stop, kernel
+from ..prepare.units import typical
 
 PERPLEXITY = 25  # about how many neighbors each item attends to
 NEIGHBORS = 60
+GROUP = 4  # items that lie together, far from the rest, are a group and not outliers
+VOID = 2.5  # an edge this many times longer than the spacing at both its ends crosses a void
 REPELLERS = 256  # each step, every item is pushed away from this many, drawn afresh
 
 
@@ -28,8 +31,26 @@ def attraction(neighbors: np.ndarray, distances: np.ndarray) -> csr_array:
         sums = p.sum(axis=1, keepdims=True)
         too_wide = np.log(sums) - np.vecdot(p, exponents)[:, None] / sums > entropy
         logs += np.where(too_wide, move, -move)
-    P = csr_array(((p / sums).ravel(), neighbors.ravel(), np.arange(n + 1) * k), (n, n))
+    p *= _nearness(neighbors, distances)
+    p /= p.sum(axis=1, keepdims=True)
+    P = csr_array((p.ravel(), neighbors.ravel(), np.arange(n + 1) * k), (n, n))
     return csr_array(P + P.T) / 2
+
+
+def _nearness(neighbors: np.ndarray, distances: np.ndarray) -> np.ndarray:
+    """About 1 for most edges, and 0 across a void, which a small group would otherwise bridge."""
+    spacing = distances[:, min(GROUP - 1, distances.shape[1]) - 1]
+    spacing = np.maximum(spacing, typical(distances[:, : PERPLEXITY // 2][:, -1]))
+    ratios = distances / np.maximum(spacing[:, None], spacing[neighbors])
+    return np.exp(-(np.minimum(ratios / VOID, 2.5) ** 4))
+
+
+def among(places: np.ndarray, distances: np.ndarray) -> np.ndarray:
+    """A weighted mean of each new item's nearest `places`, which leaves out those that lie apart."""
+    weights = 1 / (np.square(distances, dtype=float) + 1e-30) / np.arange(1, distances.shape[1] + 1)
+    pulls = weights[:, None] / (1 + np.square(places[:, :, None] - places[:, None]).sum(axis=3))
+    pulls = pulls[np.arange(len(places)), (pulls.sum(axis=2) * np.sqrt(weights)).argmax(axis=1)]
+    return np.einsum("ik,ikd->id", pulls / pulls.sum(axis=1, keepdims=True), places)
 
 
 def descend(P: csr_array, start: np.ndarray, boosts: list[float]) -> np.ndarray:

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.diffusion import DiffusionMap, affinity
+from ...core.diffusion import DiffusionMap, affinity
 
 BANDWIDTH = "balanced"
+NARROWER = 0.3  # times σ_i σ_j; balancing keeps so narrow a kernel from cutting items off
 FEWEST_BALANCED = 10  # balancing frees n of the n(n − 1)/2 distances: too many, for fewer items
 
 
@@ -52,21 +53,25 @@ class Affinity:
 
     def place(self, D: np.ndarray, found: DiffusionMap) -> np.ndarray:
         """Ψ(x) = Σ_j P(x, j) ψ(j), from the distances of new items x to the fitted items j."""
-        A = affinity(D, np.outer(self._roots(D), self.roots).astype(D.dtype)) * self.u
+        A = affinity(D, np.outer(self._roots(D), self.roots).astype(D.dtype))
+        items, (second, first) = np.arange(len(A)), np.argpartition(A, -2, axis=1)[:, -2:].T
+        A *= self.u
+        if self.balanced:  # as on the diagonal, so that a fitted item gets its own place
+            A[items, first] = A[items, second]
         psi = found.coordinates / np.where(found.eigenvalues, found.eigenvalues, 1)
         return A @ psi.astype(A.dtype) / A.sum(axis=1, keepdims=True)
 
     def _roots(self, D: np.ndarray) -> np.ndarray:
         """√σ_i."""
         if isinstance(self.bandwidth, str):
-            return np.sqrt(_positive_medians(D) * (0.3**0.5 if self.balanced else 1))
+            return np.sqrt(_positive_medians(D, 1) * (NARROWER**0.5 if self.balanced else 1))
         return np.full(len(D), np.sqrt(self.bandwidth), D.dtype)
 
 
-def _positive_medians(D: np.ndarray) -> np.ndarray:
-    """The median of the positive entries of each row, or 1 if there is none."""
+def _positive_medians(D: np.ndarray, skipped: int = 0) -> np.ndarray:
+    """The median of each row's positive entries, or 1. The least are `skipped` even if positive."""
     D, rows, n = np.sort(D, axis=1), np.arange(len(D)), D.shape[1]
-    zeros = (D > 0).argmax(axis=1)
+    zeros = (D > 0).argmax(axis=1).clip(skipped)
     medians = (D[rows, (zeros + n - 1) // 2] + D[rows, (zeros + n) // 2]) / 2
     return np.where(medians > 0, medians, 1)
 

@@ -1,4 +1,4 @@
-"""Take out the column means, or the row means, before smoothing.
+"""Take out the column means, or the row means, before fitting.
 
 Smoothing across columns pulls a gap toward the other columns' means. That ruins the map when
 baselines differ, and invents clusters when batches lack different columns.
@@ -6,16 +6,17 @@ baselines differ, and invents clusters when batches lack different columns.
 
 import numpy as np
 
-from .units import quantile, typical, zeroed
+from ..prepare.units import Scaling, quantile, typical, zeroed
 
-DWARFS = 20
+DWARFS = 20  # the longer axis's means must leave this many times less variance to be taken out
+CLIP = 8  # usual deviations, past which a value moves a mean no further
 
 
 class Means:
     """Column means that outliers cannot move, each shrunk toward the others by its count."""
 
     def __init__(self, X: np.ndarray) -> None:
-        self.limit = 8 * typical(X - quantile(X, 0.5))
+        self.limit = CLIP * typical(X - quantile(X, 0.5))
         means, counts, squares = self._plain(X)
         seen = counts > 0
         self.within = squares / max(counts.sum() - seen.sum(), 1)  # the variance that they leave
@@ -41,22 +42,22 @@ class Means:
 
 
 class Offsets:
-    """The means of one axis. Taking out both makes fills worse.
+    """The `scaling` that takes out the means of one axis, and leaves values of about 1.
 
-    The start can itself learn the many, poorly known means of the longer axis, so its `values` are
-    those only if they dwarf all else.
+    Taking out both axes' means makes fills worse. The start can itself learn the many, poorly
+    known means of the longer axis, so those are chosen only if they dwarf all else.
     """
 
     def __init__(self, X: np.ndarray) -> None:
         columns, self.rows = Means(X), Means(X.T)
-        self.ratio = self.rows.within / max(columns.within, 1e-300 + 1e-30 * self.rows.within)
-        self.by_row = self.ratio < (1 / DWARFS if len(X) >= X.shape[1] else DWARFS)
-        self.values = self.rows.values[:, None] if self.by_row else columns.values[None]
+        margin = 1 / DWARFS if len(X) >= X.shape[1] else DWARFS
+        self.by_row = self.rows.within < margin * columns.within
+        means = self.rows.values[:, None] if self.by_row else columns.values[None]
+        largest = np.nanmax(np.abs(X - means)) / 1e9  # whose square must fit single precision
+        self.scaling = Scaling(means, max(typical(X - means), largest))
 
-    def for_sweep(self, filled: np.ndarray) -> np.ndarray:
-        """The means that leave less behind, which the start's fill tells better than X does."""
-        return Means(filled.T).values[:, None] if self.ratio < 1 else Means(filled).values[None]
-
-    def of(self, X: np.ndarray) -> np.ndarray:
-        """The `values` for other rows with the same columns."""
-        return self.rows.of(X.T)[:, None] if self.by_row else self.values
+    def of(self, new: np.ndarray) -> Scaling:
+        """The scaling of other rows with the same columns."""
+        if self.by_row:
+            return self.scaling._replace(center=self.rows.of(new.T)[:, None])
+        return self.scaling

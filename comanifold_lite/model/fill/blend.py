@@ -1,0 +1,138 @@
+"""The second stage: blend the guesses with the weights that held-out entries give them."""
+
+from functools import cached_property, partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ...core.metric import filled
+from ...runtime import each
+from ..prepare.table import Table
+from ..prepare.units import Scaling, typical
+from .bounds import Bounds
+from .donors import Donors
+from .guesses import PLACES, Guesses, Recipe, in_order
+from .holdout import Fold, Trial, plan
+from .scales import ALPHA, Sweep
+from .series import line
+from .start import low_rank
+
+EARNED = 0.25  # of the weight; an order that means nothing gets less
+PRIOR = 4  # a column's error starts from this many entries with the whole table's error
+
+
+class Fill:
+    """The checked fill of a table's X. A complete table is tried only if someone asks."""
+
+    def __init__(self, table: Table, n_neighbors: int, metric: str) -> None:
+        self.table, self.metric = table, metric
+        self.X, self.twins = table.X, np.ix_(*(order.twins for order in table.orders))
+        self.recipe = Recipe(table.standardize, n_neighbors, [o.times for o in table.orders])
+        self.complete = not np.isnan(self.X).any()
+
+    @cached_property
+    def _tried(self) -> tuple[Guesses, Trial]:
+        """The whole fit and the folds know nothing of each other, so they run side by side."""
+        jobs: list[Any] = [partial(Guesses, self.X, self.recipe)]
+        jobs += [
+            partial(Fold, self.X, *fold, self.recipe) for fold in plan(self.X, self.recipe.times)
+        ]
+        guesses, *folds = each(lambda job: job(), jobs)
+        return guesses, Trial(self.X, _spread(self.X, guesses), folds, list(guesses.made))
+
+    @property
+    def guesses(self) -> Guesses:
+        return self._tried[0]
+
+    @property
+    def trial(self) -> Trial:
+        return self._tried[1]
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        """Every scale in the maps' units, from this fill, or for the slides' metric from the start."""
+        scaling = self.table.units.scaling
+        Z = scaling.apply(self.X)
+        first = low_rank(Z) if self.metric == "slides" else scaling.apply(self.at(ALPHA))
+        return Sweep(Z, first, self.recipe.n_neighbors, self.metric, self.table.orders)
+
+    @property
+    def alpha_matters(self) -> bool:
+        levels = {name if name in PLACES else None for name in self.weights(ALPHA)}
+        return not self.complete and (self.metric == "slides" or len(levels) > 1)
+
+    def weights(self, alpha: float) -> dict[Any, float]:
+        """The hold-out's weights, tilted by (γ_r γ_c)^α. Unsmoothed guesses count as finest."""
+        if self.complete:
+            return {}
+        weights = {name: w for name, w in self.trial.result.weights.items() if w > 0}
+        tilts = np.array([sum(name) if name in PLACES else 0 for name in weights]) * (alpha - ALPHA)
+        tilted = np.array([*weights.values()]) * 2 ** (tilts - tilts.max())
+        return dict(zip(weights, (tilted / tilted.sum()).tolist(), strict=True))
+
+    def at(self, alpha: float) -> np.ndarray:
+        """X with its gaps filled."""
+        if self.complete:
+            return self.X
+        blend: Any = sum(w * self.guesses.made[name] for name, w in self.weights(alpha).items())
+        return filled(self.X, self.guesses.bounds.clip(blend)[self.twins])
+
+    def ordered(self, axis: int) -> bool:
+        """Whether the guesses from this axis's order have earned their weight."""
+        if self.recipe.times[axis] is None:
+            return False
+        return sum(self.trial.result.weights[name] for name in in_order(axis)) >= EARNED
+
+    def of_new(self, new: np.ndarray, alpha: float) -> np.ndarray:
+        """Trusted new rows with their gaps filled, from similar rows of the fill."""
+        if not np.isnan(new).any():
+            return new
+        start, weights = self.guesses.start, self.trial.result.weights
+        scaling, donors = (
+            start.scaling_of(new),
+            Donors(start.Y, start.scaling.apply(self.at(alpha))),
+        )
+        Y = scaling.apply(new)
+        mean = donors.for_new(Y)
+        guess = start.around(Y, mean)
+        if (times := self.recipe.times[1]) is not None:
+            share = sum(weights[name] for name in in_order(1))
+            guess += share * (line(Y, times, 1, mean) - guess)
+        bounds = Bounds.of(new, True) if start.units.by_row else self.guesses.bounds
+        guess[np.isnan(new).all(axis=1)] = np.nan
+        return filled(new, bounds.clip(scaling.undo(guess)))
+
+    def interval(self, level: Any) -> tuple[np.ndarray, np.ndarray]:
+        """The fill ± q × its column's error × the doubt that the gaps in its row leave.
+
+        q is the `level` quantile of the held-out errors over those same widths (split conformal
+        prediction). Skewed amounts are measured in logarithms, so their bounds are asymmetric.
+        """
+        if not isinstance(level, Real) or not 0 < float(level) < 1:
+            raise ValueError(f"level must lie between 0 and 1, such as 0.9, not {level!r}.")
+        trial, logs, guess = self.trial, self.guesses.logs, self.at(ALPHA)
+        i, j, p = trial.i, trial.j, self.X.shape[1]
+        if (rank := int(np.ceil((len(i) + 1) * float(level)))) > len(i):
+            return np.full(guess.shape, -np.inf), np.full(guess.shape, np.inf)  # too few to tell
+        L, held = logs.apply(self.X), guess.copy()
+        held[i, j] = trial.guess
+        spread = _spread(L, self.guesses)
+        doubt = np.concatenate([fold.start.doubt()[fold.held] for fold in trial.folds])
+        misses = np.abs(logs.apply(held) - L)[i, j] / spread[i, j] / np.sqrt(doubt)
+        sums = np.bincount(j, misses, p) + PRIOR * misses.mean() + 1e-30
+        entries = np.bincount(j, minlength=p) + PRIOR
+        others = (sums[j] - misses) / (entries[j] - 1)  # an entry must not set its own width
+        q = np.sort(misses / others)[rank - 1]
+        reach = q * sums / entries * spread * np.sqrt(self.guesses.start.doubt())
+        low, high = (logs.undo(logs.apply(guess) + sign * reach) for sign in (-1, 1))
+        clip = self.guesses.bounds.clip
+        return np.minimum(clip(low), guess), np.maximum(clip(high), guess)
+
+
+def _spread(X: np.ndarray, guesses: Guesses) -> np.ndarray:
+    """Each cell's unit of error: its column's standard deviation, or by degrees its row's."""
+    degree = guesses.start.units.degree * guesses.start.units.by_row
+    rows, columns = (Scaling.of(X, along).spread for along in ("rows", "columns"))
+    rows, columns = (np.where(spread > 0, spread, typical(spread)) for spread in (rows, columns))
+    return rows**degree * columns ** (1 - degree)

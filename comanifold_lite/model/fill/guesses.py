@@ -1,0 +1,75 @@
+"""The guesses at the gaps, which the hold-out weighs."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.blocks import expanded
+from ...core.metric import filled
+from ..prepare.units import Units
+from .bounds import Bounds, Logs
+from .donors import Donors
+from .scales import grid
+from .series import inside, line, neighbors_mean
+from .start import Start, low_rank
+
+PLACES = [(3, 3), (6, 6)]  # the scales (l, k) that offer a guess; more gain under 1%
+LINES = "line", "line by donors", "line by start", "line by surprises"
+
+
+class Recipe(NamedTuple):
+    """What the guesses need besides the values."""
+
+    standardize: str | None
+    n_neighbors: int
+    times: Sequence[Any]  # of the rows and of the columns, or None
+
+    def for_rows(self, rows: np.ndarray) -> Recipe:
+        of_rows, of_columns = self.times
+        return self._replace(times=[None if of_rows is None else of_rows[rows], of_columns])
+
+
+def in_order(axis: int) -> list[Any]:
+    return [(name, axis) for name in LINES]
+
+
+class Guesses:
+    """`made` holds every guess at X, in X's units and inside its bounds.
+
+    - "start" is the low-rank fit, and "logs" the same on the logarithms of skewed amounts.
+    - "local" is the mean of similar rows, plus a low-rank fit to how the row differs from it.
+    - A place (l, k) is U at that scale of a sweep that sets out from "local".
+    - Along an axis with `times`, ("line", axis) joins the observed values by straight lines. The
+      others of `LINES` bend those lines as the similar rows do, as the start does, or as the
+      other series depart from their own lines at that time.
+    """
+
+    def __init__(self, X: np.ndarray, recipe: Recipe) -> None:
+        self.start = start = Start(X, Units.of_fill(X, recipe.standardize))
+        Y, self.logs, self.bounds = start.Y, Logs(X), Bounds.of(X, start.units.by_row)
+        local = start.around(Y, Donors(Y, filled(Y, start.fit)).for_fitted())
+        scales = grid(Y, local, recipe.n_neighbors)
+        made: dict[Any, np.ndarray] = {"start": start.fit, "local": local}
+        made |= {place: expanded(scales.at(*place)) for place in PLACES}
+        for axis, times in enumerate(recipe.times):
+            if times is not None:
+                made |= dict(zip(in_order(axis), self._lines(times, axis), strict=True))
+        made = {name: start.scaling.undo(M) for name, M in made.items()}
+        if self.logs.skewed.any():
+            L = self.logs.apply(X)
+            logs = Start(L, Units(L, "columns", 1))
+            made["logs"] = self.logs.undo(logs.scaling.undo(logs.fit))
+        self.made = {name: self.bounds.clip(M) for name, M in made.items()}
+
+    def _lines(self, times: np.ndarray, axis: int) -> list[np.ndarray]:
+        """Past the ends of a series, where there is no line to draw, all follow other series."""
+        Y, between = self.start.Y, inside(self.start.Y, times, axis)
+        by_start = line(Y, times, axis, self.start.left_out())
+        straight = line(Y, times, axis, self.start.scaling.apply(np.zeros_like(Y)))
+        by_donors = line(
+            Y, times, axis, Donors(Y, np.where(between, straight, by_start)).for_fitted()
+        )
+        straight = np.where(between, straight, by_donors)
+        mean = neighbors_mean(straight, times, axis)
+        return [straight, by_donors, by_start, mean + low_rank(Y - mean)]
