@@ -6,7 +6,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from typing import Any, Concatenate, Self
 
 import numpy as np
@@ -20,6 +20,7 @@ from . import explain, findings
 from .fill.blend import Fill
 from .fill.holdout import HoldOut
 from .fill.scales import ALPHA, NEIGHBORS, Sweep
+from .findings import Finding
 from .maps.bandwidth import BANDWIDTH, check_bandwidth
 from .maps.chart import Chart
 from .maps.metric import Metric, SlidesMetric, comparisons
@@ -277,17 +278,11 @@ class CoManifold(TransformerMixin, BaseEstimator):
         places = np.where(np.isnan(new).all(axis=1)[:, None], np.nan, places[:, : len(names)])
         return labeled(places, labels[0], names) if (labels := labels_of(X)) else places
 
-    def findings(
-        self, row_clusters: Any = "auto", column_clusters: Any = "auto"
-    ) -> list[findings.Finding]:
+    def findings(self, row_clusters: Any = "auto", column_clusters: Any = "auto") -> list[Finding]:
         """What the fit decided and where it may mislead, each as (kind, axis, text)."""
         with self._working("summing up"):
-            return [
-                *findings.of_table(self._table),
-                *findings.of_side(self._sides[0], row_clusters),
-                *findings.of_side(self._sides[1], column_clusters),
-                *findings.of_fill(self._fill),
-            ]
+            counts = zip(self._sides, (row_clusters, column_clusters), strict=True)
+            return self._findings + [found for cut in counts for found in findings.of_cut(*cut)]
 
     def summary(self) -> str:
         """The `findings`, one to a line."""
@@ -306,6 +301,11 @@ class CoManifold(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        sides = (finding for side in self._sides for finding in findings.of_side(side))
+        return [*findings.of_table(self._table), *findings.of_fill(self._fill), *sides]
 
     def _refitted(self, X: Any) -> Self:
         """A copy of this model, taken through the three stages."""
@@ -343,6 +343,7 @@ class CoManifold(TransformerMixin, BaseEstimator):
             for axis, chart in enumerate(charts)
         ]
         self._fitted = self.get_params()
+        vars(self).pop("_findings", None)
 
     def _charts(self, alpha: float, count: int, guides: list[Any]) -> list[Chart]:
         table, charts = self._table, []

@@ -19,6 +19,7 @@ REFITS, DROPPED = 10, 0.37  # for stability: each refit lacks this share of the 
 APART = 0.5  # a cluster with a greater separation stands apart; chance alone seldom reaches it
 COMPONENTS = 5  # principal components in which to look for a valley; in many, noise has some too
 MOST_POINTS = 300  # are enough to find those components
+MOST_MEMBERS = 2000  # of a cluster; in the arranged order, the first are a random sample
 WIDTH = 0.6  # of the density's kernel, in standard deviations within the two clusters
 STOPS = 40  # along the line between them
 CHANCE = 1.0  # standard errors
@@ -85,7 +86,8 @@ def principal_components(chart: Chart) -> np.ndarray:
 def separation(components: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """For each cluster, the shallowest valley between it and another: 0 for a slice, 1 if apart."""
     k = labels.max() + 1
-    clusters = [components[labels == cluster, : max(COMPONENTS, k)] for cluster in range(k)]
+    members = (np.flatnonzero(labels == cluster) for cluster in range(k))
+    clusters = [components[rows[:MOST_MEMBERS], : max(COMPONENTS, k)] for rows in members]
     valleys = np.full((k, k), np.nan)
     for a, b in combinations(range(k), 2):
         valleys[a, b] = valleys[b, a] = _valley(clusters[a], clusters[b])

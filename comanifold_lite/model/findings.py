@@ -48,7 +48,7 @@ def of_table(table: Table) -> Iterator[Finding]:
         )
 
 
-def of_side(side: Side, n_clusters: Any) -> Iterator[Finding]:
+def of_side(side: Side) -> Iterator[Finding]:
     name = side.name
     if len(thin := side.names[np.asarray(side.thin)]):
         text = f"Too thinly observed to shape the map, so placed afterwards: {items(name, thin)}"
@@ -58,8 +58,23 @@ def of_side(side: Side, n_clusters: Any) -> Iterator[Finding]:
         yield Finding("ordered", name, text)
     if side.chart.n >= FEWEST:
         yield from _of_map(side)
-        if n_clusters is not None:
-            yield Finding("clusters", name, _clusters(side, n_clusters))
+
+
+def of_cut(side: Side, n_clusters: Any) -> Iterator[Finding]:
+    """Which clusters stand apart. A small one may have too few items to show a valley."""
+    if n_clusters is None or side.chart.n < FEWEST:
+        return
+    labels, apart = np.asarray(side.clusters(n_clusters)), side.separation(n_clusters) > APART
+    large = np.bincount(labels[labels >= 0]) >= FEWEST
+    verdicts = {"stand apart": apart, "are slices of a continuum": ~apart & large}
+    verdicts["are too small to tell"] = ~apart & ~large
+    parts = [
+        f"that {verdict}: {', '.join(map(str, np.flatnonzero(which)))}"
+        for verdict, which in verdicts.items()
+        if which.any()
+    ]
+    text = f"clusters {'; '.join(parts)}" if len(apart) > 1 else "clusters: one"
+    yield Finding("clusters", side.name, f"{side.name.capitalize()} {text}")
 
 
 def of_fill(fill: Fill) -> Iterator[Finding]:
@@ -138,22 +153,6 @@ def _of_map(side: Side) -> Iterator[Finding]:
             f"On the {name} map, neighbors also have similar gaps. To check that the gaps did not "
             f"cause it, keep only what most {name}s observe, and see whether the picture stays",
         )
-
-
-def _clusters(side: Side, n_clusters: Any) -> str:
-    labels, separation = np.asarray(side.clusters(n_clusters)), side.separation(n_clusters)
-    title = f"{side.name.capitalize()} clusters"
-    if len(separation) == 1:
-        return f"{title}: one"
-    apart, large = separation > APART, np.bincount(labels[labels >= 0]) >= FEWEST
-    verdicts = {"standing apart": apart, "slices of a continuum": ~apart & large}
-    verdicts["too small to tell"] = ~apart & ~large
-    parts = [
-        f"{verdict}: {', '.join(map(str, np.flatnonzero(which)))}"
-        for verdict, which in verdicts.items()
-        if which.any()
-    ]
-    return f"{title} {'; '.join(parts)}"
 
 
 def _correlation(a: np.ndarray, b: np.ndarray) -> float:
