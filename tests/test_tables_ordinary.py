@@ -290,6 +290,10 @@ def test_parquet_has_the_labels_of_the_same_frames_csv(index):
     pd.testing.assert_frame_equal(read(table.to_parquet()), read(table.to_csv()))
 
 
+def test_infinite_cells_draw_no_warning_from_numpy():
+    assert np.isinf(read("inf,1,2\ninf,inf,3\ninf,inf,inf\n")).sum().sum() == 6
+
+
 def test_advice_never_names_the_format_that_failed(monkeypatch):
     parquet = TABLE.to_parquet()
     broken = [parquet[:-20], rewritten([["a", 1]], ("</workbook>", ""))]

@@ -123,7 +123,7 @@ class Columns:
             return Choice(f"{where} differs from the rest in its unit or decimal mark.", *ways)
         line = self.layout.lines.cells(self.lines[i])
         if not any(map(is_number, line)) and len({*line} & {*words}) > max(width / 2, 1):
-            skip = [{"skip": self.lines[i] - 1}] * (line != self.names and not self.scales)
+            skip = [{"skip": self.lines[i] - 1}] * (line != self.names and i > 0)
             return Choice(f"{where} is in a line that looks like a header.", *skip, ways[-1])
         ways.insert(len(words) > _MOST_GAP_WORDS and len(columns) < width / 2, {"missing": words})
         return Choice(f"{where} is not a number. Correct it, if it is a slip.", *ways)

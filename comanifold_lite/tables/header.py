@@ -83,7 +83,7 @@ class Line:
         if rises[0] and np.mean(rises[2:]) < 0.5 and (self.unlike or len(top) >= 8):
             return True
         low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
-        beyond = np.fmax(low / 2 - top / 2, top / 2 - high / 2) > high / 2 - low / 2
+        beyond = np.fmax(low - top, top - high) > high - low
         far = len(rows) > 2 and np.mean(beyond) >= 0.5  # from the others, by more than their range
         odd = far or _are_years(top).all() and ordered
         return None if (ordered or self.unlike or odd if labeled else ordered and odd) else False

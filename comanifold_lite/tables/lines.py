@@ -110,7 +110,7 @@ class Lines:
 
     def _whole(self, i: int, line: str, rest: Iterator[tuple[int, str]]) -> str:
         """Join the lines that a quoted cell spans, unless that cell would swallow rows."""
-        if '"' in line and line.count('"') % 2 and line[0] != "#":
+        if '"' in line and line.count('"') % 2 and not line.startswith("# "):
             opened = re.compile(rf'(^|{re.escape(self.sep)}) *"([^"]|"")*+$').search
             while opened(line) and (more := line.count("\n") < 1000 and next(rest, None)):
                 line += more[1]

@@ -9,6 +9,7 @@ from numbers import Integral
 from types import SimpleNamespace
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 
 from .cells import as_text
@@ -22,6 +23,7 @@ _SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " "}
 _LISTS = "missing", "text", "numbers", "drop", "answers"
 
 
+@np.errstate(all="ignore")  # the guesses do sums on cells that may be infinite
 def read_table(
     source: str | os.PathLike[str] | IO[bytes] | bytes,
     *,
@@ -70,7 +72,7 @@ def read_table(
     if layout.skipped:
         given.guesses.append(f"skipped as titles, notes or totals: {preview(layout.skipped, 12)}")
         if not quiet:
-            warnings.warn(f"read_table {given.guesses[-1]}.", stacklevel=2)
+            warnings.warn(f"read_table {given.guesses[-1]}.", stacklevel=3)
     frame.attrs = {"guesses": given.guesses} if given.guesses else {}
     # For `export`. Unlike attrs, this stays out of copies, pickles and Parquet files.
     vars(frame)["_as_read"] = frame.copy(deep=False), columns
