@@ -294,6 +294,11 @@ def test_infinite_cells_draw_no_warning_from_numpy():
     assert np.isinf(read("inf,1,2\ninf,inf,3\ninf,inf,inf\n")).sum().sum() == 6
 
 
+def test_a_cell_of_two_lines_that_ends_in_the_separator():
+    table = TABLE.rename({"Bay": "Bay,\nor laurel,"})
+    pd.testing.assert_frame_equal(read(table.to_csv()), table)
+
+
 def test_advice_never_names_the_format_that_failed(monkeypatch):
     parquet = TABLE.to_parquet()
     broken = [parquet[:-20], rewritten([["a", 1]], ("</workbook>", ""))]

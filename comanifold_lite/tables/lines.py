@@ -111,11 +111,12 @@ class Lines:
     def _whole(self, i: int, line: str, rest: Iterator[tuple[int, str]]) -> str:
         """Join the lines that a quoted cell spans, unless that cell would swallow rows."""
         if '"' in line and line.count('"') % 2 and not line.startswith("# "):
-            opened = re.compile(rf'(^|{re.escape(self.sep)}) *"([^"]|"")*+$').search
+            sep, quoted = re.escape(self.sep), r' *"([^"]|"")*+'
+            opened = re.compile(rf'(({quoted}"|(?! *"))[^{sep}]*+{sep})*{quoted}$').match
             while opened(line) and (more := line.count("\n") < 1000 and next(rest, None)):
                 line += more[1]
             cells = split_line(line, self.sep)
-            pieces = re.split(f"[{re.escape(self.sep)}\n]", max(cells, key=len))
+            pieces = re.split(f"[{sep}\n]", max(cells, key=len))
             if opened(line) or 2 * sum(map(is_number, pieces)) >= len(pieces) > len(cells):
                 raise Choice(f"Line {i} has a quotation mark that is not closed.", {"drop": [i]})
         return line.replace("\0", " ")  # NUL would cut a cell short
