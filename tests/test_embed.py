@@ -41,7 +41,7 @@ def test_the_files_hold_the_models_results(embed, tmp_path):
     assert status == 0
     assert "24 rows × 15 columns, 20% missing; row labels from 'id'" in said and "'coast'" in said
     model, out = cl.CoManifold().fit(X), tmp_path / "out"
-    assert model.summary().splitlines()[1] in said and "Held-out error on" in said
+    assert model.summary() in said
     assert sorted(path.name for path in out.iterdir()) == sorted([*folder.FILES, "figure.png"])
     rows, columns = read(out / "rows.csv"), read(out / "columns.csv")
     assert list(rows)[3:6] == ["cluster", "observed", "coast"] and list(rows.index) == list(X.index)
@@ -52,7 +52,9 @@ def test_the_files_hold_the_models_results(embed, tmp_path):
     np.testing.assert_allclose(columns.iloc[:, :3], model.column_embedding_, DIGITS)
     assert adjusted_rand_score(rows["cluster"], BOARD.row_annotations["cluster"]) == 1
     np.testing.assert_allclose(read(out / "filled.csv")[X.columns], model.filled_, 0, 5.01e-4)
-    pd.testing.assert_frame_equal(pd.read_csv(out / "profiles.csv"), model.row_profiles())
+    profiles, apart = pd.read_csv(out / "profiles.csv"), model.row_separation()
+    np.testing.assert_allclose(profiles.pop("separation"), apart[profiles["cluster"]], DIGITS)
+    pd.testing.assert_frame_equal(profiles, model.row_profiles())
     assert "Köln 23" in (out / "explorer.html").read_text("utf-8").replace("\\u00f6", "ö")
     assert Image.open(out / "figure.png").width > 1000
 
@@ -152,6 +154,38 @@ def test_an_absurd_cell_costs_its_column_no_digits(tmp_path):
     model = cl.CoManifold().fit(table)
     fills = pd.read_csv(cl.export(model, tmp_path) / "fills.csv")["fill"]
     np.testing.assert_allclose(fills, model.filled_.to_numpy()[X.isna()], atol=5.01e-4)
+
+
+def test_the_files_and_the_findings_are_of_the_clusters_asked_for(embed, tmp_path):
+    table = X.copy()
+    table.iloc[0] = [X.iloc[:, 0].mean(), *[np.nan] * 14]
+    status, said, progress = embed(table, "--row-clusters", "7", "--column-clusters", "2")
+    model = cl.CoManifold().fit(table)
+    assert (status, progress) == (0, "")
+    assert said.splitlines()[1:-1] == [finding.text for finding in model.findings(7, 2)]
+    for axis, count in ("row", 7), ("column", 2):
+        items = read(tmp_path / f"out/{axis}s.csv")
+        apart = getattr(model, f"{axis}_separation")(count)[items["cluster"]]
+        np.testing.assert_allclose(items["separation"], apart, DIGITS)
+        assert list(items["thin"]) == list(getattr(model, f"{axis}_thin_"))
+    assert read(tmp_path / "out/rows.csv")["thin"].iloc[0]
+
+
+@pytest.mark.parametrize("axis", ["row", "column"])
+def test_years_in_a_file_reach_the_model_as_an_order(axis):
+    walks = np.random.default_rng(0).normal(size=(40, 8)).cumsum(axis=0).cumsum(axis=0).round(2)
+    table = cl.hide(pd.DataFrame(walks, range(2024, 1984, -1)).add_prefix("s"), 0.2)
+    text = (table if axis == "row" else table.T).rename_axis("name").to_csv()
+    assert getattr(cl.CoManifold().fit(cl.read_table(text.encode())), f"{axis}_ordered_")
+
+
+def test_an_anndatas_annotations_are_exported(tmp_path):
+    anndata = pytest.importorskip("anndata")
+    data = anndata.AnnData(X)
+    data.obs["tissue"], data.var["pathway"] = ["lung", "skin"] * 12, [*"abc"] * 5
+    out = cl.export(cl.CoManifold().fit(data), tmp_path, color="tissue")
+    assert list(read(out / "rows.csv")["tissue"]) == ["lung", "skin"] * 12
+    assert list(read(out / "columns.csv")["pathway"]) == [*"abc"] * 5
 
 
 def test_selections_go_by_position_and_replace_no_column(tmp_path):

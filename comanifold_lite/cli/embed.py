@@ -18,21 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     units = ["auto", "none", "columns", "rows"]
     add("--standardize", choices=units, default="auto", help="auto: columns, if their units differ")
     ways = ["values", "pattern", "unsigned"]
-    add(
-        "--compare",
-        choices=ways,
-        nargs="+",
-        default=["values"],
-        help="one, or for rows and columns",
-    )
-    add("--components", type=int, metavar="N", help="coordinates for each item (3)")
-    add("--alpha", type=float, default=-0.5, help="below 0 favors fine scales (-0.5)")
-    add("--neighbors", type=int, default=10, metavar="N", help="in each graph (10)")
-    add(
-        "--slides",
-        action="store_true",
-        help="the slides' metric and kernel, on our start and graphs",
-    )
+    add("--compare", choices=ways, nargs="+", default=ways[:1], help="one, or for rows and columns")
+    add("--components", type=int, metavar="N", help="coordinates for each item")
+    add("--alpha", type=float, help="from -1 to 1; below 0 favors fine scales")
+    add("--neighbors", type=int, metavar="N", help="for each item in the graphs")
+    add("--slides", action="store_true", help="the authors' own distances and kernel")
     counts = "a number, 'auto' (the default), or 'fused' for the fusion at the held-out scale"
     for axis in "row", "column":
         add(f"--{axis}-clusters", type=_clusters, default="auto", metavar="N", help=counts)
@@ -52,7 +42,7 @@ def _clusters(text: str) -> int | str | None:
 def run(args: argparse.Namespace) -> None:
     from .. import tables
     from ..exporting import export, folder
-    from ..model.estimator import CoManifold, usual_components
+    from ..model.estimator import CoManifold
     from ..tables import options
 
     paths, source = folder.check_folder(args.out, args.overwrite, args.format), Path(args.file)
@@ -64,12 +54,11 @@ def run(args: argparse.Namespace) -> None:
     if args.color not in (None, "cluster", *notes):  # a measurement, which is still fitted
         values = table.iloc[:, options.locate(args.color, [*map(str, table)])]
         notes = notes.assign(**{args.color: values})
+    params = {"n_components": args.components, "alpha": args.alpha, "n_neighbors": args.neighbors}
     model = CoManifold(
-        usual_components(X) if args.components is None else args.components,
-        alpha=args.alpha,
-        n_neighbors=args.neighbors,
         standardize=None if args.standardize == "none" else args.standardize,
         compare=args.compare[0] if len(args.compare) == 1 else tuple(args.compare),
+        **{name: value for name, value in params.items() if value is not None},
     )
     if args.slides:
         model.set_params(metric="slides", bandwidth="median")
@@ -78,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
         model.fit(X)
-        print("Embedded both axes. Filling the gaps and writing the results.", flush=True)
         export(model, args.out, table=table, annotations=notes, formats=args.format, **view)
-    print(*(line for line in model.summary().splitlines() if "hold_out()" not in line), sep="\n")
+        findings = model.findings(args.row_clusters, args.column_clusters)
+    print(*(finding.text for finding in findings), sep="\n")
     print(f"Wrote {', '.join(path.name for path in paths)} to {paths[0].parent}.")

@@ -61,13 +61,14 @@ def export(
         sides.sides(model, **view)  # a fault in the view comes before anything is written
         rows, columns = (_items(model, axis, view, stability) for axis in (0, 1))
         profiles = model.row_profiles(view.get("row_clusters", "auto"))
+        apart = rows.groupby("cluster")["separation"].first()
+        profiles = profiles.assign(separation=profiles["cluster"].map(apart))
         with draft_in(paths[0].parent) as draft:
             advance("writing the tables")
             i, j, values = rounded_fills(model)
-            fills = pd.DataFrame(
-                {"row": rows["label"].array[i], "column": columns["label"].array[j]}
-            )
-            fills[["fill", "low", "high"]] = values
+            fills = pd.DataFrame(values, columns=["fill", "low", "high"])
+            fills.insert(0, "row", rows["label"].array[i])
+            fills.insert(1, "column", columns["label"].array[j])
             frames = {"rows": rows, "columns": columns, "fills": fills, "profiles": profiles}
             for name, frame in frames.items():
                 _write(draft / f"{name}.csv", _lines(frame))
@@ -97,11 +98,14 @@ def _items(model: Any, axis: int, view: dict[str, Any], stability: bool) -> pd.D
     last = {f"layout_{k}": x for k, x in enumerate(_short(result("layout_")).T, 1)}
     last["heatmap_order"] = np.argsort(result("order_"))
     last["n_observed"] = pd.DataFrame(model.data_).count(axis=1 - axis)
+    last["separation"] = _short(result("separation")(count).reindex(first["cluster"]))
+    last["thin"] = result("thin_")
     if stability:
         last["stability"] = _short(result("stability")(count))
     if len(places := view.get("selected", [(), ()])[axis]):
         last["selected"] = np.isin(np.arange(len(labels)), places)
-    if (notes := view.get(("annotations", "column_annotations")[axis])) is not None:
+    given = view.get(("annotations", "column_annotations")[axis])
+    if (notes := model.annotations_[axis] if given is None else given) is not None:
         key = labels if isinstance(model.data_, pd.DataFrame) else len(labels)
         for name, values in pd.DataFrame(matched(notes, key)).items():
             while name in first or name in last:

@@ -110,7 +110,7 @@ class Columns:
         """Name the first fault, and offer first what settles the others too at the least loss."""
         i, j, cell = faults[0]
         where = f"Row {rows[i]!r}, column {self.names[j]!r}: {preview([cell])}"
-        if _is_ambiguous(cell):
+        if _is_ambiguous(cell) and None in (self.decimal, self.thousands):
             mark = "," if "," in cell else "."
             marks = (
                 ["decimal", "thousands"] if self.sep + mark == ";," else ["thousands", "decimal"]
