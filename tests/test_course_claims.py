@@ -98,9 +98,14 @@ def test_filling_by_low_rank(demo):
     true = np.array([lesson.true_error(lesson.als_fill(lesson.X, s)) for s in lesson.settings])
     assert (lesson.errors > true).all() and true[lesson.errors.argmin()] < 1.01 * true.min()
     assert np.ptp(true[2::3]) < 0.005 and lesson.best == (10, 5)
-    means, start, scale, blend = lesson.found.values()
-    assert round(means) == 2 and start == pytest.approx(true.min(), rel=0.05)
-    assert 0.9 * start < blend < scale < start and means - start > 0.85 * (means - blend)
+    means, start, scale, blend = lesson.found["lung"]
+    assert start == pytest.approx(true.min(), rel=0.05) and means - start > 0.85 * (means - blend)
+    assert 0.9 * start < scale < start and 0.9 * start < blend < min(start, 1.15 * scale)
+    _, start, scale, blend = lesson.found["blocks"]
+    assert max(scale, blend) < start / 2 and blend < 1.15 * scale
+    assert np.linalg.matrix_rank(lesson.clean) == 12
+    for axis in 0, 1:
+        assert set(np.unique(lesson.clean, axis=axis, return_counts=True)[1]) == {10}
 
 
 def test_build_the_solver():
