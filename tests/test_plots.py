@@ -35,7 +35,7 @@ def test_embedding_colors_categories_and_names_them(ax, X):
     np.testing.assert_array_equal(dots.get_offsets(), X[:, :2])
     expected = [to_rgba(c) for c in (plots.PALETTE[1], plots.PALETTE[0], plots.GAP_COLOR)] * 4
     np.testing.assert_allclose(dots.get_facecolors(), expected)
-    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["a", "b"]
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["a", "b", "no value"]
 
 
 def test_embedding_gives_values_a_color_bar(ax, X):
@@ -179,3 +179,19 @@ def test_shortened_labels_stay_distinct(ax, place):
     plots.heatmap(pd.DataFrame(np.eye(2), columns=names), ax=ax)
     texts = {text.get_text() for text in ax.get_xticklabels()}
     assert len(texts) == 2 and max(map(len, texts)) == 24
+
+
+@pytest.mark.parametrize("n", [12, 57, 400, 5000])
+def test_a_long_axis_has_some_labels_each_at_its_own_item(ax, n):
+    years, order = range(1960, 1960 + n), np.random.default_rng(0).permutation(n)
+    plots.heatmap(pd.DataFrame(np.eye(n, 3), years), order, ax=ax)
+    ax.figure.draw_without_rendering()
+    texts = ax.get_yticklabels()
+    assert [int(text.get_text()) for text in texts] == [years[order[i]] for i in ax.get_yticks()]
+    boxes = [text.get_window_extent() for text in texts]
+    assert len(boxes) >= 12 and all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_dates_are_labeled_without_a_time_of_day(ax):
+    plots.heatmap(pd.DataFrame(np.eye(3), pd.date_range("2024-02-28", periods=3)), ax=ax)
+    assert ax.get_yticklabels()[1].get_text() == "2024-02-29"

@@ -21,6 +21,8 @@ def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> 
         source = tables.read_table(source, quiet=True, **reading)
     elif reading:
         raise ValueError(f"{min(reading)}= tells how to read a file, but this is a table already.")
+    if is_a(source, "polars", "DataFrame"):
+        source = pd.DataFrame({column.name: column.to_numpy() for column in source})
     own: list[list[pd.DataFrame]] = [[], []]
     if isinstance(source, dict) and "row_annotations" in source:
         source, own = source["data"], [[source[f"{axis}_annotations"]] for axis in AXES]

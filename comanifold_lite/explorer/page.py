@@ -9,49 +9,43 @@ import numpy as np
 
 from ..runtime import computing
 from . import scene
-from .sides import plane_of, sides
+from .sides import sides
 
 _PAGE = """<!doctype html>
 <html lang="en" class="cx-page"><meta charset="utf-8"><title>Co-manifold explorer</title>
-<meta name="viewport" content="width=device-width"><style>{style}</style>
+<meta name="viewport" content="width=device-width, initial-scale=1"><style>{style}</style>
 <body><script type="application/json">{table}</script>
 <script type="application/json">{maps}</script><script type="application/json">{state}</script>
 <script type="module">{script}</script></body></html>
 """
+# Each further α costs both maps again, so these are offered up to so many rows and columns.
+_ALPHAS = {-1: 5000, -0.5: 5000, 0: 600, 0.5: 5000, 1: 600}
 
 
 @computing()
 def save(
-    model: Any,
-    path: str | os.PathLike[str],
-    *,
-    coordinates: Any = None,
-    settings: dict[str, Any] | None = None,
-    **view: Any,
+    model: Any, path: str | os.PathLike[str], *, whole: Any = None, start: Any = (), **view: Any
 ) -> Path:
-    """Write the page, which holds the table's values. The keywords are those of `overview`.
-
-    `settings` gives further controls their first values.
-    """
+    """Write the page of a view (see `sides`). `start` gives more settings their first values."""
     path = Path(path).expanduser()
     if path.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"The page's name must end in .html, unlike {path.name!r}.")
-    both = sides(model, **view)
-    state = {"alpha": model.alpha, "plane": plane_of(model, coordinates), "search": ""}
+    both, pair = sides(model, **view), view.get("coordinates")
+    state = {"alpha": model.alpha, "search": "", "facts": scene.facts(model)}
+    state["plane"] = "layout" if pair is None else "{}, {}".format(*pair)
     state["picked"] = [np.flatnonzero(side.chosen).tolist() for side in both]
     for side in both:
-        state |= {f"{side.name}_color": side.color, f"{side.name}_clusters": side.count}
-    state["row_level"], state["column_level"] = view.get("levels", (None, None))
-    state |= {"facts": scene.facts(model)} | (settings or {})
-    items = sum(len(side.labels) for side in both)  # each further α costs both maps again
-    alphas = [-2, -1, -0.5, 0, 1] if items <= 600 else [-1.5, -0.5, 0.5] if items <= 5000 else []
-    models = [model if a == model.alpha else model.reembed(alpha=a) for a in {*alphas, model.alpha}]
+        own = {"level": side.levels[2], "color": side.color, "clusters": side.count}
+        state |= {f"{side.name}_{name}": value for name, value in own.items()}
+    items = sum(len(side.labels) for side in both)
+    alphas = {alpha for alpha, most in _ALPHAS.items() if items <= most and model.alpha_matters_}
+    others = (sides(model.reembed(alpha=alpha), **view) for alpha in alphas - {model.alpha})
     text = _PAGE.format(
-        style=Path(__file__).with_name("viewer.css").read_text("utf-8"),
-        table=scene.table_part(both, (state.get("row_level"), state.get("column_level"))),
-        maps=scene.maps_part(*(both if each is model else sides(each, **view) for each in models)),
-        state=json.dumps(state, default=int).replace("<", "\\u003c"),
-        script=scene.source("page.js"),
+        style=scene.STYLE,
+        table=scene.table_part(both, whole),
+        maps=scene.packed([*map(scene.maps_part, [both, *others])]),
+        state=json.dumps(state | dict(start), default=int).replace("<", "\\u003c"),
+        script=scene.script("page"),
     )
     path.write_text(text, "utf-8")
     return path

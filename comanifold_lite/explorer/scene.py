@@ -1,4 +1,4 @@
-"""All that the browser draws, worked out here and packed as JSON."""
+"""All that the browser draws, worked out here and packed as JSON. See browser/types.d.ts."""
 
 import base64
 import itertools
@@ -9,89 +9,88 @@ from typing import Any
 
 import numpy as np
 
-from .. import plots
-from ..plots.colors import ramp, shades
-from .sides import GRAYS, Side, coordinates_of
+from ..plots.colors import color_scale, coloring, ramp, shades
+from .sides import OBSERVED, Side, as_compared, verdicts
 
-_SMOOTHED_CELLS = 16e6  # over all the scales that are sent, at a byte each
-
-
-def source(*names: str) -> str:
-    """The viewer's script, with its markup, followed by more files of this folder."""
-    files = "viewer.html", "surface.js", "heatmap.js", "map.js", "answers.js", "viewer.js", *names
-    markup, *scripts = (Path(__file__).with_name(name).read_text("utf-8") for name in files)
-    return "\n".join([f"const MARKUP = `{markup}`;", *scripts])
+_FOLDER = Path(__file__).with_name("browser")
+_SHARED = "helpers", "markup", "surface", "heatmap", "map", "legends", "answers", "viewer"
+STYLE = (_FOLDER / "viewer.css").read_text("utf-8")
+COUNTS = "auto", *range(2, 13)  # of clusters, in the menu
+_HIDDEN, _DISTRUSTED = 1, 2
 
 
-def facts(model: Any) -> list[str]:
-    return [line for line in model.summary().splitlines() if "hold_out()" not in line]
+def script(*more: str) -> str:
+    """The viewer's scripts as one, followed by more."""
+    return "\n".join((_FOLDER / f"{name}.js").read_text("utf-8") for name in (*_SHARED, *more))
 
 
-def levels(model: Any, asked: Any) -> tuple[list[list[int]], list[int]]:
-    """For each axis, the levels that its γ slider stops at, and the one that it starts at."""
-    most = int(np.clip(np.sqrt(_SMOOTHED_CELLS / np.size(model.data_)), 2, 8))
-    stops, firsts = [], []
-    for solved, level in zip(
-        map(np.unique, np.transpose([*model.sweep_.scales])), asked, strict=True
-    ):
-        some = solved[plots.spread(len(solved), most)].tolist()
-        firsts.append(some[len(some) // 3] if level is None else min(level, some[-1]))
-        stops.append(sorted({*some, firsts[-1]}))
-    return stops, firsts
+def facts(model: Any, *without: str) -> list[str]:
+    """The summary, less these kinds of finding, and those that the viewer shows in its own way."""
+    return [f.text for f in model.findings() if f.kind not in ("alpha", "clusters", *without)]
 
 
-def table_part(both: list[Side], asked: Any) -> str:
-    """What does not depend on α: the values, the labels, the annotations and some scales."""
-    model, parts = both[0].model, []
-    X, Z, sweep = np.asarray(model.data_), np.asarray(model.standardized_), model.sweep_
-    trusted = np.ma.masked_invalid(model._trusted(0))  # profiles leave out absurd cells
-    style, (stops, firsts) = plots.color_scale(Z), levels(model, asked)
+def table_part(both: list[Side], whole: Any = None) -> str:
+    """What does not depend on α. `whole` is the table, if some of it was hidden from the model."""
+    model, (scaling, units) = both[0].model, as_compared(both[0].model)
+    given, Z = np.asarray(model.data_), scaling.apply(np.asarray(model.standardized_))
+    values = given if whole is None else np.asarray(whole)
+    unused = np.zeros(values.shape, np.uint8)
+    unused[np.isnan(given) & ~np.isnan(values)] = _HIDDEN
+    unused[np.asarray(model.distrusted_)] = _DISTRUSTED
+    trusted, style = np.ma.array(given, mask=np.isnan(given) | (unused > 0)), color_scale(Z)
     limits = [float(style["vmin"]), float(style["vmax"])]
-    for axis, (side, gammas) in enumerate(zip(both, (sweep.gamma_r, sweep.gamma_c), strict=True)):
-        notes = {
-            k: plots.coloring(v)._asdict() | {"texts": _texts(v)} for k, v in side.notes.items()
-        }
-        slider = {"levels": stops[axis], "first": firsts[axis], "gammas": gammas}
-        lines = trusted.T if axis else trusted
-        totals = {"means": lines.mean(1).filled(np.nan), "spreads": lines.std(1).filled(np.nan)}
-        slider |= totals | {"counts": lines.count(1).astype(np.int32)}
-        parts.append({"labels": side.texts, "notes": notes, "usual": side.usual, **slider})
     scales = {}
-    for l, k in itertools.product(*stops):
-        scale = sweep.at(l, k)
-        fused = [plots.coloring(side.fused(scale))._asdict() for side in both]
-        scales[f"{l},{k}"] = {"shades": shades(scale.U, *limits), "fused": fused}
-    colors = {"shades": shades(Z, *limits), "limits": limits, "grays": GRAYS}
-    colors |= {"ramp": ramp(style["cmap"]), "units": model.standardize_}
-    absurd = np.flatnonzero(trusted.mask & ~np.isnan(X)).astype(np.int32)
-    return _packed({"values": X, "absurd": absurd, "sides": parts, "scales": scales, **colors})
+    for l, k in itertools.product(*(side.levels[0] for side in both)):
+        scale = model.sweep_.at(l, k)
+        fused = [coloring(side.fused(scale), axis=side.axis)._asdict() for side in both]
+        scales[f"{l},{k}"] = {"shades": shades(scaling.apply(scale.U), *limits), "fused": fused}
+    part = {"values": values, "unused": unused, "scales": scales, "units": units}
+    part |= {"shades": shades(Z, *limits), "limits": limits, "ramp": ramp(style["cmap"])}
+    part["sides"] = [_items(both[0], trusted), _items(both[1], trusted.T)]
+    return packed(part | {"alphaMatters": bool(model.alpha_matters_)})
 
 
-def maps_part(*views: list[Side]) -> str:
-    """What does depend on α, for the two sides of each of several models."""
-    return _packed([{"alpha": v[0].model.alpha, "sides": [*map(_map, v)]} for v in views])
-
-
-def _map(side: Side) -> dict[str, Any]:
-    neighbors, distances = (part[:, :10] for part in getattr(side.model, f"{side.name}_graph_"))
-    counts = dict.fromkeys(["auto", *range(2, 13), side.count])
+def _items(side: Side, trusted: np.ma.MaskedArray) -> dict[str, Any]:
+    notes = {name: coloring(note, axis=side.axis)._asdict() for name, note in side.notes.items()}
+    for name, note in side.notes.items():
+        texts = note.astype(object).map("{:.1%}".format if name == OBSERVED else str)
+        notes[name]["texts"] = texts.where(note.notna(), "").tolist()
     return {
-        "order": side["order_"].astype(np.int32),
-        "points": [*coordinates_of(side).T.astype(np.float32)],
-        "neighbors": neighbors.astype(np.int32),
-        "typical": float(np.nanmedian(distances)),
-        "distances": distances.astype(np.float32),
-        "clusters": {n: plots.coloring(side.clusters(n))._asdict() for n in counts},
+        "labels": side.texts,
+        "notes": notes,
+        "usualColor": side.usual,
+        "thin": side["thin_"].astype(np.uint8),
+        "levels": side.levels[0],
+        "usualLevel": side.levels[1],
+        "gammas": side.model.sweep_.gamma_c if side.axis else side.model.sweep_.gamma_r,
+        "counts": trusted.count(1).astype(np.int32),
+        "means": trusted.mean(1).filled(np.nan),
+        "spreads": trusted.std(1).filled(np.nan),
     }
 
 
-def _texts(values: Any) -> list[str]:
-    if values.name == "share observed":
-        return [f"{share:.1%}" for share in values]
-    return values.astype(object).map(str).where(values.notna(), "").tolist()
+def maps_part(both: list[Side]) -> dict[str, Any]:
+    """What does depend on α."""
+    counts = dict.fromkeys([*COUNTS, *(side.count for side in both)])
+    said = {n: verdicts(both, n, n) for n in counts}
+    return {"alpha": both[0].model.alpha, "sides": [_map(side, said) for side in both]}
 
 
-def _packed(part: Any) -> str:
+def _map(side: Side, said: dict[Any, dict[str, str]]) -> dict[str, Any]:
+    neighbors, distances = (part[:, :10] for part in getattr(side.model, f"{side.name}_graph_"))
+    return {
+        "order": side["order_"].astype(np.int32),
+        "points": [*side.points.T.astype(np.float32)],
+        "neighbors": neighbors.astype(np.int32),
+        "typical": float(np.nanmedian(distances)),
+        "distances": distances.astype(np.float32),
+        "clusters": {n: side.clusters(n)._asdict() | {"verdict": said[n][side.name]} for n in said},
+    }
+
+
+def packed(part: Any) -> str:
+    """JSON that is safe inside a <script>, with its arrays deflated."""
+
     def deflated(array: np.ndarray) -> dict[str, str]:
         data = base64.b64encode(zlib.compress(array.tobytes(), 1)).decode()
         return {"array": f"{array.dtype.name.title()}Array", "data": data}

@@ -1,5 +1,6 @@
 """What is on show for each axis. Screen, page and figure all read it from here."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -7,21 +8,27 @@ import pandas as pd
 
 from ..model.maps.tree import by_size
 from ..model.prepare.inputs import AXES
-from ..plots import PALETTE, matched
+from ..model.prepare.units import Scaling
+from ..plots import PALETTE, matched, spread
+from ..plots.colors import Coloring, coloring
 
 CLUSTER, FUSED, OBSERVED = "cluster", "fused at γ", "share observed"
-GRAYS = "#404040", "#787878"  # in turn along the strip of clusters, when colors mean something else
+_SMOOTHED_CELLS = 16e6  # over all the scales that the browser gets, at a byte each
+_MOST_CLUSTERS = 48  # bear numbers, so they can share colors. Any more are lumped together
 
 
 class Side:
     """The rows or the columns of a model. `side["order_"]` is its `row_order_`, say."""
 
-    def __init__(self, model: Any, axis: int, annotations: Any, count: Any) -> None:
-        self.model, self.name, self.count = model, AXES[axis], count
+    def __init__(self, model: Any, axis: int, annotations: Any, count: Any, level: Any) -> None:
+        self.model, self.axis, self.name = model, axis, AXES[axis]
+        self.count, self._level = count, level
         observed = getattr(model, f"{self.name}_observed_")
         self.labels = pd.Series(observed).index
+        self.placed = np.asarray(observed) > 0
         self.texts = [str(label) for label in self.labels]
         self.notes = {OBSERVED: pd.Series(np.asarray(observed), name=OBSERVED)}
+        annotations = model.annotations_[axis] if annotations is None else annotations
         if annotations is not None:
             labels = self.labels if isinstance(observed, pd.Series) else len(self.labels)
             for label, values in pd.DataFrame(matched(annotations, labels)).items():
@@ -39,14 +46,29 @@ class Side:
     def __getitem__(self, result: str) -> np.ndarray:
         return np.asarray(getattr(self.model, f"{self.name}_{result}"))
 
+    @cached_property
+    def levels(self) -> tuple[list[int], int, int]:
+        """The levels that the γ slider stops at, the one that it starts at, and the one on show."""
+        most = int(np.clip(np.sqrt(_SMOOTHED_CELLS / np.size(self.model.data_)), 2, 8))
+        solved = np.unique([place[self.axis] for place in self.model.sweep_.scales])
+        stops = solved[spread(len(solved), most)].tolist()
+        usual = stops[len(stops) // 3]
+        shown = usual if self._level is None else min(self._level, stops[-1])
+        return sorted({*stops, shown}), usual, shown
+
+    @property
+    def points(self) -> np.ndarray:
+        """The layout and then the diffusion coordinates. Those that a tiny table lacks are zero."""
+        points = np.hstack([self["layout_"], self["embedding_"]])
+        return np.hstack([points, *[0 * points[:, :1]] * (5 - points.shape[1])])
+
     def possible(self, count: Any) -> Any:
         """A number of clusters, lowered to that of the items that hold a value."""
-        return (
-            count if count in ("auto", None) else min(count, np.count_nonzero(self.notes[OBSERVED]))
-        )
+        return count if count in ("auto", None) else min(count, int(self.placed.sum()))
 
-    def clusters(self, count: Any) -> pd.Series:
-        return _groups(getattr(self.model, f"{self.name}_clusters")(self.possible(count)), CLUSTER)
+    def clusters(self, count: Any) -> Coloring:
+        labels = getattr(self.model, f"{self.name}_clusters")(self.possible(count))
+        return coloring(_groups(labels, CLUSTER), axis=self.axis, most=_MOST_CLUSTERS)
 
     def fused(self, scale: Any) -> pd.Series:
         return _groups(by_size(getattr(scale, f"{self.name}_labels")), FUSED)
@@ -69,36 +91,38 @@ def sides(
     levels: Any = (None, None),
     coordinates: Any = None,
 ) -> list[Side]:
-    """Both sides. `color` and `names` apply wherever they fit, or are pairs for (rows, columns)."""
-    both = [Side(model, 0, annotations, row_clusters)]
-    both.append(Side(model, 1, column_annotations, column_clusters))
-    plane_of(model, coordinates)
+    """Both sides of a view, with the keywords of `export`. A pair is for (rows, columns)."""
+    most = np.shape(model.row_embedding_)[1]
+    offered = set(range(1, max(most, 3) + 1))
+    if coordinates is not None and (np.shape(coordinates) != (2,) or set(coordinates) - offered):
+        raise ValueError(f"coordinates takes two numbers from 1 to {most}, not {coordinates!r}.")
+    both = [Side(model, 0, annotations, row_clusters, levels[0])]
+    both.append(Side(model, 1, column_annotations, column_clusters, levels[1]))
     colors = color if isinstance(color, tuple | list) else (color, color)
-    names = [] if names is None else [names] if isinstance(names, str) else list(names)
-    wanted = names if names and not np.isscalar(names[0]) else [names, names]
-    for side, name, labels, places in zip(both, colors, wanted, selected, strict=True):
+    names = [] if names is None else [names] if isinstance(names, str) else [*map(str, names)]
+    for side, name, places in zip(both, colors, selected, strict=True):
         side.color = name if name in (CLUSTER, *side.notes) else side.color
-        side.chosen = pd.Index(side.texts).isin([str(label) for label in labels])
+        side.chosen = pd.Index(side.texts).isin(names)
         side.chosen[list(places)] = True
     if unknown := set(colors) - {None, both[0].color, both[1].color}:
         choices = [CLUSTER, *both[0].notes | both[1].notes]
         raise ValueError(f"There is no {unknown.pop()!r} to color by. There are {choices}.")
-    if unknown := {*map(str, [*wanted[0], *wanted[1]])} - {*both[0].texts, *both[1].texts}:
+    if unknown := set(names) - {*both[0].texts, *both[1].texts}:
         raise ValueError(f"There is no row or column {min(unknown)!r}.")
     return both
 
 
-def plane_of(model: Any, coordinates: Any) -> str:
-    """ "layout" for None, and "1, 3" for the diffusion coordinates (1, 3)."""
-    if coordinates is None:
-        return "layout"
-    most = np.shape(model.row_embedding_)[1]
-    if np.shape(coordinates) != (2,) or not set(coordinates) <= set(range(1, max(most, 3) + 1)):
-        raise ValueError(f"coordinates takes two numbers from 1 to {most}, not {coordinates!r}.")
-    return "{}, {}".format(*coordinates)
+def verdicts(both: list[Side], *counts: Any) -> dict[str, str]:
+    """By the name of a side: which of so many clusters stand apart, and which are slices."""
+    found = both[0].model.findings(*map(Side.possible, both, counts, strict=True))
+    return dict.fromkeys(AXES, "") | {f.axis: f.text for f in found if f.kind == "clusters"}
 
 
-def coordinates_of(side: Side) -> np.ndarray:
-    """The layout and then the diffusion coordinates. Those that a tiny table lacks are zero."""
-    points = np.hstack([side["layout_"], side["embedding_"]])
-    return np.hstack([points, *[0 * points[:, :1]] * (5 - points.shape[1])])
+def as_compared(model: Any) -> tuple[Scaling, str]:
+    """From the maps' units to the heatmap's, and words for those. A pattern is standardized."""
+    ways = zip(AXES, np.broadcast_to(model.compare, 2), strict=True)
+    scaling, patterns = Scaling(0, 1), [f"{axis}s" for axis, way in ways if way != "values"]
+    for items in patterns:
+        scaling = scaling.then(Scaling.of(scaling.apply(model.sweep_.filled(model.alpha)), items))
+    rescaled = " and ".join(patterns) or model.standardize_
+    return scaling, f"{rescaled} rescaled" if rescaled else ""

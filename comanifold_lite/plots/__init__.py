@@ -17,9 +17,9 @@ from scipy.cluster import hierarchy
 from ..model.maps.tree import turned
 from ..model.prepare.inputs import as_matrix
 from .colors import GAP_COLOR, PALETTE, color_scale, coloring, explain
-from .labels import matched, name_points, shorten
+from .labels import label_axis, matched, name_points
 
-_MOST_TICK_LABELS, _MOST_NAMED = 40, 20
+_MOST_NAMED = 20
 _MOST_DRAWN = 3000  # rows, columns or forks: more than a figure has pixels for
 
 
@@ -36,23 +36,10 @@ def embedding(
 ) -> Axes:
     """Scatter the first two or three coordinates, on equal scales.
 
-    Parameters
-    ----------
-    coordinates : (n, d) array or DataFrame
-        Items with NaN coordinates are left out. Up to 20 items of a DataFrame are named.
-    color : n categories or values, optional
-        See `matched`. A missing one gets the gap color.
-    ax : Axes, optional
-        On 3-D axes, three coordinates are drawn.
-    dimensions : {2, 3}
-        The kind of axes to make when `ax` is not given.
-    title : str, optional
-    legend : bool
-        Whether to add a legend for categories, or a color bar for values.
-    categorical : bool, optional
-        By default text, booleans and integers with at most 12 different values are categories.
-    size : float, optional
-        Marker area in points², by default smaller for more items.
+    Items with NaN coordinates are left out, and up to 20 items of a DataFrame are named. `color`
+    holds a category or a value for each item (see `matched`), which `legend` explains. Unless
+    `categorical` says otherwise, text, booleans and up to 12 different integers are categories.
+    `size` is a dot's area in points². Pass 3-D axes, or `dimensions=3`, for three coordinates.
     """
     ax = _axes(ax, projection="3d" if dimensions == 3 else None)
     dimensions = 3 if ax.name == "3d" else 2
@@ -106,20 +93,9 @@ def heatmap(
 ) -> Axes:
     """Draw a matrix with its gaps in gray. The cell in place (i, j) is centered on x = j, y = i.
 
-    Parameters
-    ----------
-    X : array or DataFrame
-    row_order, column_order : positions, optional
-        For example from `leaf_order`.
-    ax : Axes, optional
-    like : array or DataFrame, optional
-        Take the color scale from this matrix, so that two heatmaps can be compared.
-    title : str, optional
-    colorbar : bool
-    labels : bool
-        Whether to name the rows and columns of a DataFrame, on an axis that has at most 40.
-    **image
-        For `imshow`, such as `cmap`, `vmin` and `vmax`.
+    The orders are positions, such as those of `leaf_order`. `like` is a matrix to take the color
+    scale from, so that two heatmaps can be compared. `labels` names as many of a DataFrame's rows
+    and columns as have room. Other options go to `imshow`, such as `cmap`, `vmin` and `vmax`.
     """
     ax = _axes(ax)
     values = _values(X)
@@ -135,14 +111,8 @@ def heatmap(
     drawn = ax.imshow(values[cells], **style)
     ax.set(xticks=[], yticks=[], xlabel=f"{len(columns):,} columns", ylabel=f"{len(rows):,} rows")
     if labels and isinstance(X, pd.DataFrame):
-        for axis, names, angle in (ax.yaxis, X.index[rows], 0), (ax.xaxis, X.columns[columns], 90):
-            if len(names) <= _MOST_TICK_LABELS:
-                texts, font = shorten(names), min(9, 220 / len(names))
-                axis.set_ticks(
-                    range(len(names)), texts, parse_math=False, rotation=angle, size=font
-                )
-                axis.set_label_text("")
-        ax.tick_params(length=0)
+        label_axis(ax.yaxis, X.index[rows], ax.bbox.height, 0)
+        label_axis(ax.xaxis, X.columns[columns], ax.bbox.width, 90)
     if colorbar:
         ax.figure.colorbar(drawn, ax=ax, shrink=0.7, aspect=25, pad=0.03)
     _title(ax, title)

@@ -6,7 +6,7 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize, to_hex, to_rgba_array
+from matplotlib.colors import ListedColormap, Normalize, to_hex, to_rgba_array
 from matplotlib.lines import Line2D
 
 from .labels import shorten
@@ -16,6 +16,11 @@ GAP_COLOR = "#b0b0b0"
 PALETTE = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
     *("#7a5230", "#999933", "#a02c64", "#6650c8", "#f0e442", "#44aa99"),
+)
+# For columns, so that no color has two meanings where both maps are on show.
+_SECOND = (
+    *("#8e44ad", "#8db600", "#b3003c", "#00a5b8", "#ff5fc8", "#3d6b2f"),
+    *("#b59cff", "#ff8f80", "#3f3fff", "#c9a97c", "#2fe08c", "#34566f"),
 )
 
 
@@ -33,45 +38,51 @@ class Coloring(NamedTuple):
         return to_rgba_array(self.palette)[self.codes]
 
 
-def coloring(values: pd.Series, categorical: bool | None = None) -> Coloring:
-    """Viridis for numbers, and the palette for categories: in sorted order, rare words last."""
+def coloring(
+    values: pd.Series, categorical: bool | None = None, axis: int = 0, most: int = len(PALETTE)
+) -> Coloring:
+    """A ramp for numbers, and a palette for `most` categories: in sorted order, rare words last."""
+    palette, cmap = (_SECOND, "plasma") if axis else (PALETTE, "viridis")
     title, numeric = "" if values.name is None else str(values.name), values.dtype.kind in "iuf"
     if categorical is None:
         categorical = not numeric or (values.dtype.kind != "f" and values.nunique() <= len(PALETTE))
     if not categorical:
         numbers = values.to_numpy(float, na_value=np.nan)
         limits = pd.Series(numbers[np.isfinite(numbers)]).agg(["min", "max"]).fillna(0).tolist()
-        return Coloring(title, shades(numbers, *limits), ramp("viridis"), [], limits)
+        return Coloring(title, shades(numbers, *limits), ramp(cmap), [], limits)
     words = values.map(str, na_action="ignore") if values.dtype == object else values
     codes, names = pd.factorize(words, sort=True)
     counts = np.bincount(codes[codes >= 0])
-    crowded = len(names) > len(PALETTE)  # then the rarest share the last color
-    kept = np.sort(np.argsort(-counts, kind="stable")[: len(PALETTE) - crowded])
+    crowded = len(names) > most  # then the rarest share the last color
+    kept = np.sort(np.argsort(-counts, kind="stable")[: most - crowded])
     if not numeric and values.dtype != "category":
         kept = kept[np.argsort(counts[kept] < 0.03 * len(codes), kind="stable")]
     texts = [str(name) for name in names[kept]] + ["others"] * crowded
     places = np.append(np.full(len(names), len(kept), np.uint8), np.uint8(len(texts)))
     places[kept] = np.arange(len(kept))
-    return Coloring(title, places[codes], [*PALETTE[: len(texts)], GAP_COLOR], texts, [])
+    colors = [palette[i % len(palette)] for i in range(len(texts))]
+    return Coloring(title, places[codes], [*colors, GAP_COLOR], texts, [])
 
 
-def explain(ax: Axes, key: Coloring) -> None:
-    """Add a titled legend, or a color bar, beside `ax`."""
-    (title,) = shorten([key.title])
+def explain(ax: Axes, key: Coloring, hollow: Any = False) -> None:
+    """Add a titled legend, or a color bar, beside `ax`. Gray and hollow dots get an entry too."""
+    (title,), entries = shorten([key.title]), [*zip(shorten(key.names), key.palette, strict=False)]
+    entries += [("no value", GAP_COLOR)] * bool((key.codes == len(key.palette) - 1).any())
+    entries += [("thinly observed", "none")] * bool(hollow)
     if key.limits:
-        scale = mpl.cm.ScalarMappable(Normalize(key.limits[0], key.limits[1]), "viridis")
+        low, high = key.limits
+        scale = mpl.cm.ScalarMappable(Normalize(low, high), ListedColormap(key.palette[:-1]))
         bar = ax.figure.colorbar(scale, ax=ax, shrink=0.7, pad=0.14 if ax.name == "3d" else 0.03)
         bar.set_label(title, parse_math=False)
-    elif key.names:
-        dots = [Line2D([], [], ls="", marker="o", ms=5, color=c) for c in key.palette[:-1]]
-        style: dict[str, Any] = {"loc": "upper left", "frameon": False}
-        style |= {
-            "bbox_to_anchor": (1, 1),
-            "ncols": 1 + (len(dots) > 6 >= max(map(len, key.names))),
-            "columnspacing": 0,
-        }
+    if entries:
+        names, faces = zip(*entries, strict=True)
+        dots = [
+            Line2D([], [], ls="", marker="o", ms=5, mfc=c, c="k", mew=c == "none") for c in faces
+        ]
+        style: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
         style |= {"fontsize": "small", "handletextpad": 0, "borderaxespad": 0, "alignment": "left"}
-        box = ax.legend(dots, shorten(key.names), title=title, **style)
+        style |= {"ncols": 1 + (len(dots) - 1) // 13, "columnspacing": 0}
+        box = ax.legend(dots, names, title=None if key.limits else title, **style)
         for text in box.get_title(), *box.get_texts():
             text.set_parse_math(False)
 

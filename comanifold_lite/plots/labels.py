@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+_LEAST_ROOM = 7  # points for a label, under which its letters cannot be read
+
 
 def matched(given: Any, labels: pd.Index | int, name: str = "annotations") -> Any:
     """`given` as a Series or DataFrame with one entry for each label, in the order of `labels`.
@@ -45,6 +47,18 @@ def shorten(labels: Any, most: int = 24) -> list[str]:
         for head in sorted(range(most), key=lambda head: abs(2 * head + 1 - most))
     )
     return max(cuts, key=lambda cut: len({text.lower() for text in cut}))
+
+
+def label_axis(axis: Any, labels: pd.Index, pixels: float, angle: int) -> None:
+    """Label every item of a heatmap's axis if they have room, and else every so many."""
+    room = pixels * 72 / axis.figure.dpi / len(labels)  # in points, for each
+    step = 1 if room >= _LEAST_ROOM else int(np.ceil(2 * _LEAST_ROOM / room))
+    if isinstance(labels, pd.DatetimeIndex):
+        labels = labels.astype(str)  # which drops the time of day if it is always midnight
+    style = {"rotation": angle, "size": min(8.5, 0.9 * step * room), "parse_math": False}
+    axis.set_ticks(range(step // 2, len(labels), step), shorten(labels[step // 2 :: step]), **style)
+    axis.set_tick_params(length=0 if step == 1 else 2)
+    axis.label.set_visible(step > 1)  # it gives the count
 
 
 def name_points(ax: Axes, labels: Any, points: np.ndarray) -> None:

@@ -6,7 +6,7 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import pytest
-from lab import run, until
+from lab import NOTEBOOK, run, until
 from matplotlib.colors import to_rgba_array
 from matplotlib.path import Path
 from viewer import Viewer
@@ -22,7 +22,7 @@ START = f"import comanifold_lite as cl\ne = cl.explore({str(DATA / 'senate.csv')
 WATCH = """root => {
     const bar = root.querySelector("progress");
     const look = () => (window.wasBusy ||= bar.checkVisibility());
-    new MutationObserver(look).observe(bar.parentNode, { attributes: true });
+    new MutationObserver(look).observe(bar, { attributes: true });
 }"""
 
 
@@ -123,7 +123,7 @@ def test_order_and_orientation_are_the_models(viewer, model):
 def test_the_sliders_show_the_models_scales_and_maps(viewer, model):
     viewer["row_level"].press("Home")
     viewer["column_level"].press("End")
-    l, k = viewer.read("['row', 'column'].map((axis) => viewer.model.get(`${axis}_level`))")
+    l, k = viewer.read("['row', 'column'].map((axis) => viewer.store.get(`${axis}_level`))")
     U = pd.DataFrame(model.sweep_.at(l, k).U, *VOTES.axes)
     screen, (left, top, width, height) = viewer.screen(), viewer.cells(smoothed=True)
     for x, y in np.random.default_rng(0).integers((width, height), size=(15, 2)) + (left, top):
@@ -131,13 +131,13 @@ def test_the_sliders_show_the_models_scales_and_maps(viewer, model):
         color = expected_colors(U.at[tip["row"], tip["column"]], model.standardized_)
         np.testing.assert_allclose(screen[y, x], color, atol=5)
     viewer["alpha"].press("End")
-    alpha = viewer.read("viewer.model.get('alpha')")
-    until(lambda: viewer.read("viewer.maps.alpha") == alpha > 0)
+    alpha = viewer.read("viewer.store.get('alpha')")
+    until(lambda: viewer.read("viewer.alpha") == alpha > 0)
     assert_drawn_as(viewer.dots(), model.reembed(alpha=alpha).row_layout_)
     for _ in range(20):
-        if viewer.read("viewer.model.get('alpha')") > -0.5:
+        if viewer.read("viewer.store.get('alpha')") > -0.5:
             viewer["alpha"].press("ArrowLeft")
-    until(lambda: viewer.read("viewer.maps.alpha") == -0.5)
+    until(lambda: viewer.read("viewer.alpha") == -0.5)
 
 
 def test_choosing_a_number_of_clusters_shows_them(viewer, model):
@@ -155,7 +155,7 @@ def test_choosing_a_number_of_clusters_shows_them(viewer, model):
     viewer["row_color"].select_option("party")  # now colors mean parties, and nothing else
     strip = viewer.screen()[middles]
     np.testing.assert_allclose(strip[:, left - 16], PALETTE[parties][model.row_order_])
-    assert np.median(np.ptp(strip[:, left - 3], axis=1)) == 0
+    assert np.median(strip[:, left - 6]) == 255  # plain boxes, since gray means a gap
     assert "cluster" not in viewer.root.locator(".cx-rows .cx-legend").text_content()
 
 
@@ -169,7 +169,7 @@ def test_arrow_keys_move_a_clicked_slider(viewer, name):
         viewer.settle()
         assert int(viewer[name].input_value()) == before + step
     viewer[name].fill(first)
-    until(lambda: viewer.read("viewer.maps.alpha") == -0.5)
+    until(lambda: viewer.read("viewer.alpha") == -0.5)
 
 
 def test_long_names_stay_distinct_and_an_empty_answer_says_why(browser, tmp_path):
@@ -278,12 +278,13 @@ def test_one_row_of_thousands_stands_out_and_zooming_reaches_it(browser, tmp_pat
 def test_an_absurd_cell_is_told_as_it_is_and_spoils_no_profile(browser, tmp_path):
     X = cl.datasets.checkerboard(30, 8).data.rename(index="r{}".format, columns=str)
     X.iloc[1, 2] = 1e12
-    explorer = cl.explore(X, search="r1")
+    explorer = cl.explore(X).select(["r1", *map("r{}".format, range(10, 20))])
     expected = explorer.model.row_profiles(list(explorer.selected_rows)).set_index("column")
     with offline(browser, explorer.save(tmp_path / "absurd.html")) as viewer:
         shown = {line[0]: float(line[3]) for line in viewer.answer()}
         assert shown == pytest.approx(expected["effect"].to_dict(), abs=0.0051)
-        assert 1e12 in viewer.read("[...viewer.table.values]")
+        assert "leave out 1 value too far out" in viewer.root.locator("aside").text_content()
+        assert 1e12 in viewer.read("[...viewer.scene.table.values]")
 
 
 def test_tooltips_are_exact_and_whole_and_labels_stay_text(browser, tmp_path):
@@ -345,7 +346,7 @@ def test_a_bad_upload_shows_its_error_alone_and_offers_the_choice(lab, tmp_path)
         run(page)
         root, upload = page.locator(".cx"), page.locator(".cx input[type=file]")
         upload.set_input_files(tmp_path / "two.xlsx")
-        root.get_by_role("button", name="sheet='new'").click()
+        root.get_by_role("button", name='sheet="new"').click()
         until(lambda: "20 rows × 7 columns" in Viewer(page).root.inner_text())
         upload.set_input_files(tmp_path / "typo.csv")
         until(lambda: "n.d." in root.inner_text())
@@ -353,6 +354,187 @@ def test_a_bad_upload_shows_its_error_alone_and_offers_the_choice(lab, tmp_path)
         assert "typo.csv" in root.inner_text() and "20 rows" not in root.inner_text()
         root.get_by_role("button", name="missing=").click()
         until(lambda: "4 rows × 3 columns, 8% missing" in root.inner_text())
-        root.locator("[name=missing]").fill("-999")
+        root.locator("[name=gap]").fill("-999")
         page.keyboard.press("Enter")
         until(lambda: "4 rows × 3 columns, 17% missing" in root.inner_text())
+
+
+def test_an_upload_keeps_the_typed_gap_and_nothing_of_the_last_table(lab, tmp_path):
+    (tmp_path / "coded.csv").write_text("id,a,b,c\nx,1,2,3\ny,4,5,6\nz,7,8,-999\nw,1,5,2\n")
+    with lab.open(["import comanifold_lite as cl\ncl.explore()"], **WINDOW) as page:
+        run(page)
+        root, upload = page.locator(".cx"), page.locator(".cx input[type=file]")
+        root.locator("[name=gap]").fill("-999")
+        upload.set_input_files(tmp_path / "coded.csv")
+        viewer = Viewer(page)
+        assert "4 rows × 3 columns, 8% missing" in root.inner_text()
+        assert viewer["gap"].input_value() == "-999"
+        viewer.search("x")
+        viewer["standardize"].select_option("rows")
+        viewer["hide"].fill("6")
+        until(root.get_by_text("30% of the values is hidden").is_visible)  # beside the answer
+        upload.set_input_files(DATA / "speeches.csv")
+        until(lambda: "43 rows" in root.inner_text())
+        now = [viewer[name].input_value() for name in ("search", "standardize", "hide")]
+        assert now == ["", "auto", "0"] and "hidden" not in root.inner_text()
+
+
+def test_an_upload_asks_for_the_order_of_worded_answers(lab, tmp_path):
+    words = np.array(["Oak", "Elm", "Ash"])
+    codes = np.random.default_rng(0).integers(3, size=(30, 5))
+    survey = pd.DataFrame(words[codes]).add_prefix("q").add_prefix("p", axis=0)
+    survey.to_csv(tmp_path / "survey.csv", index_label="who")
+    with lab.open(["import comanifold_lite as cl\ncl.explore()"], **WINDOW) as page:
+        run(page)
+        page.locator(".cx input[type=file]").set_input_files(tmp_path / "survey.csv")
+        for word in "Oak", "Oak", "Elm":
+            page.get_by_role("button", name=f"Move up {word}").click()
+        page.get_by_role("button", name="Use this order").click()
+        assert Viewer(page).read("[...viewer.scene.table.values]") == list(codes.ravel() + 1)
+
+
+def test_a_hidden_value_is_told_from_a_gap(browser, tmp_path):
+    X = cl.hide(cl.datasets.checkerboard(12, 6).data.round(1), 0.2).rename(index=str, columns=str)
+    hidden = cl.hide(X, 0.3).isna() & X.notna()
+    with offline(browser, cl.explore(X, hide=0.3).save(tmp_path / "hidden.html")) as viewer:
+        left, top, width, height = viewer.cells()
+        for i, j in np.ndindex(X.shape):
+            tip = viewer.hover(left + (j + 0.5) * width / 6, top + (i + 0.5) * height / 12)
+            cell = tip["row"], tip["column"]
+            assert tip["value"] == f"{X.at[cell] + 0:g}".replace("nan", "missing")
+            assert ("hidden from the method by missing +" in tip) == hidden.at[cell]
+
+
+def test_an_exported_page_has_the_levels_and_the_very_row_that_was_selected(browser, tmp_path):
+    X = VOTES.iloc[:30, :40].set_axis(["twin", "twin", *VOTES.index[2:30]])
+    explorer = cl.explore(X, row_level=0, column_level=5).select(np.arange(30) == 1)
+    sweep = explorer.model.sweep_
+    with offline(browser, explorer.export(tmp_path) / "explorer.html") as viewer:
+        shown = [float(text) for text in viewer.root.locator("output").all_text_contents()[:2]]
+        assert shown == pytest.approx([sweep.gamma_r[0], sweep.gamma_c[5]], rel=0.006)
+        assert viewer.chosen() == [1]
+
+
+def test_close_means_show_their_difference_and_a_useless_alpha_says_so(browser, tmp_path):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 3)), [*"ab" * 6], [*"xyz"])
+    X["z"] = [101_299, 101_360] * 6
+    with offline(browser, cl.explore(X, search="a").save(tmp_path / "close.html")) as viewer:
+        assert viewer.answer()[0][:3] == ["z", "101,299", "101,360"]
+        assert viewer["alpha"].is_hidden()
+        assert viewer.root.get_by_text("α changes nothing here").is_visible()
+
+
+def test_niger_has_neighbors_and_odd_dots_have_legends(browser, tmp_path):
+    X = cl.datasets.factbook().data
+    model, kinds = cl.CoManifold().fit(X), [None, *"ab" * (len(X) // 2)]
+    with offline(browser, save(model, tmp_path / "world.html", annotations=kinds)) as viewer:
+        viewer.search("niger")
+        assert [line[0] for line in viewer.answer()] == list(model.row_neighbors("Niger").index)
+        viewer.root.get_by_role("button", name="no value").click()
+        assert viewer.chosen() == [0]
+        viewer.root.get_by_role("button", name="thinly observed").click()
+        assert viewer.chosen() == list(np.flatnonzero(model.row_thin_))
+        viewer.search(X.index[model.row_thin_][0])
+        x, y = viewer.dots()[viewer.chosen()[0]].astype(int)
+        assert viewer.screen()[y, x].min() > 100  # hollow: neither blue nor red in the middle
+
+
+def test_a_lasso_drops_the_columns_of_a_search_and_keeps_those_of_a_lasso(viewer):
+    def lasso(axis):
+        (left, top), (right, bottom) = viewer.dots(axis).min(0) - 5, viewer.dots(axis).max(0) + 5
+        viewer.lasso([(left, top), (right, top), (right, bottom), (left, bottom)])
+        return len(viewer.chosen(0)), len(viewer.chosen(1))
+
+    viewer.search("2-1")
+    assert viewer.chosen(1) and lasso(0) == (len(VOTES), 0)
+    assert lasso(1) == VOTES.shape
+
+
+def test_a_search_brings_its_hit_into_view(viewer, model):
+    for i in model.row_order_[[0, -1]]:
+        for canvas in viewer.root.locator("canvas").all():
+            for _ in range(5):
+                canvas.press("+")
+        viewer.search(VOTES.index[i])
+        box = viewer.root.locator(".cx-rows canvas").bounding_box()
+        x, y = viewer.dots()[i] - (box["x"], box["y"])
+        assert 0 < x < box["width"] and 0 < y < box["height"]
+        shown = set(viewer.read("[...viewer.heatmap.items[0]]"))
+        assert i in shown and len(shown) < 40
+
+
+def test_the_summary_says_which_of_the_clusters_on_show_stand_apart(viewer, model):
+    for count in 2, 7:
+        viewer["row_clusters"].select_option(str(count))
+        found = model.findings(count)
+        (line,) = (f.text for f in found if (f.kind, f.axis) == ("clusters", "row"))
+        viewer.settle()
+        assert line in viewer.root.locator(".cx-summary p").all_text_contents()
+
+
+@pytest.mark.parametrize("width", [320, 390, 619, 620, 859, 860, 1280])
+def test_nothing_overlaps_at_any_width(browser, senate_page, width):
+    with offline(browser, senate_page, viewport={"width": width, "height": 720}) as viewer:
+        viewer.root.get_by_role("button", name="Democrat").click()
+        assert viewer.crowding() == []
+        assert viewer.page.evaluate("document.documentElement.scrollWidth") == width
+        assert min(viewer.read("viewer.dots.map((map) => map.width)")) > 240
+
+
+def test_on_a_phone_a_tap_tells_and_two_fingers_zoom_and_pan(browser, senate_page):
+    phone = {"viewport": {"width": 390, "height": 900}, "has_touch": True, "is_mobile": True}
+    with offline(browser, senate_page, **phone) as viewer:
+        viewer.page.evaluate("scrollTo(0, 0)")
+        assert viewer.crowding() == [] and viewer.read("viewer.dots[0].width") == 370
+        before = viewer.dots()
+        start = np.array([(160.0, 700), (200, 730)])
+        end = 2 * start - start.mean(axis=0) + (20, -30)
+        viewer.touch(*np.linspace(start, end, 6))
+        expected = 2 * (before - start.mean(axis=0)) + end.mean(axis=0)
+        np.testing.assert_allclose(viewer.dots(), expected, atol=2)
+        assert viewer.chosen() == [] and viewer.page.evaluate("visualViewport.scale") == 1
+        viewer.root.locator(".cx-rows").get_by_role("button", name="Show all").tap()
+        corners = [(15, 620), (100, 620), (195, 620), (195, 850), (15, 850)]
+        viewer.touch(*([corner] for corner in corners))
+        assert viewer.chosen() == list(np.flatnonzero(Path(corners).contains_points(before)))
+        left, top, *_ = viewer.cells()
+        viewer.touch([(left + 30, top + 50)])
+        tip = viewer.tip()
+        assert tip["value"] == f"{VOTES.at[tip['row'], tip['column']]:g}"
+        chosen = viewer.chosen()
+        viewer.touch(*([(200, y)] for y in range(800, 500, -50)))
+        assert viewer.page.evaluate("scrollY") > 100 and viewer.chosen() == chosen
+
+
+def test_a_small_laptop_with_the_file_browser_open_shows_the_whole_answer(lab):
+    cells = [START, "e.set(row_level=0).wait();", "e.set(row_level=None).wait();"]
+    with lab.open(cells, viewport={"width": 1366, "height": 768}) as page:
+        page.evaluate("jupyterapp.commands.execute('filebrowser:activate')")
+        run(page, [0])
+        viewer = Viewer(page)
+        viewer.root.get_by_role("button", name="Democrat").click()
+        assert viewer.crowding() == [] and len(viewer.answer()) == 12
+        panel, table = (viewer.root.locator(part).bounding_box() for part in ("aside", "table"))
+        assert table["y"] + table["height"] <= panel["y"] + panel["height"] <= 768
+        first = viewer["row_level"].input_value()
+        for cell, place in (1, "0"), (2, first):
+            run(page, [cell])
+            until(lambda place=place: viewer["row_level"].input_value() == place)
+        assert first != "0"
+
+
+def test_a_restart_brings_a_notice_and_a_reopened_notebook_a_still(lab):
+    with lab.open([START], **WINDOW) as page:
+        run(page)
+        viewer, still = Viewer(page), page.locator(".cl-still img")
+        assert still.count() == 1 and still.is_hidden()
+        page.evaluate(f"{NOTEBOOK}.context.save()")
+        path = lab.work / page.evaluate(f"{NOTEBOOK}.context.path")
+        page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+        until(viewer.root.get_by_text("The kernel has restarted").is_visible)
+        assert viewer["export"].is_disabled() and viewer["hide"].is_disabled()
+        viewer.search("obama")
+        assert len(viewer.answer()) == 10
+    with lab.open(path, **WINDOW) as page:
+        until(page.locator(".cl-still img").is_visible)
+        assert "Error displaying widget" not in page.locator(".jp-Notebook").inner_text()

@@ -5,11 +5,32 @@ import io
 import numpy as np
 from PIL import Image
 
+CROWDING = """root => {
+    const parts = [...root.querySelectorAll("select, input, output, b, canvas, .cx-legend, table")]
+        .filter((part) => part.checkVisibility() && part.type !== "file");
+    const pen = document.createElement("canvas").getContext("2d"), faults = [];
+    const name = (part) => part.name || part.ariaLabel || part.textContent;
+    for (const [i, part] of parts.entries()) {
+        const a = part.getBoundingClientRect();
+        pen.font = getComputedStyle(part).font;
+        const text = part.selectedOptions?.[0].text;
+        if (text && pen.measureText(text).width + 22 > a.width) faults.push(`${name(part)} is cut`);
+        if (a.right > root.getBoundingClientRect().right) faults.push(`${name(part)} sticks out`);
+        for (const other of parts.slice(0, i)) {
+            const b = other.getBoundingClientRect();
+            const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+            const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+            if (across > 1 && down > 1) faults.push(`${name(part)} is over ${name(other)}`);
+        }
+    }
+    return faults;
+}"""
+
 
 class Viewer:
     def __init__(self, page):
         self.page, self.root = page, page.locator(".cx").last
-        self.root.locator(".cx-legend div").first.wait_for()
+        self.root.locator(".cx-legend > *").first.wait_for()
         self.root.scroll_into_view_if_needed()
         self.settle()
 
@@ -47,6 +68,9 @@ class Viewer:
     def hover(self, x, y):
         """The tooltip's lines, as a dict. The first line of a dot's has no value."""
         self.page.mouse.move(float(x), float(y))
+        return self.tip()
+
+    def tip(self):
         tip = self.root.locator(".cx-tip").evaluate("tip => tip.hidden ? '' : tip.textContent")
         return dict(line.partition(": ")[::2] for line in tip.splitlines())
 
@@ -56,6 +80,20 @@ class Viewer:
         for corner in corners[1:]:
             self.page.mouse.move(*map(float, corner))
         self.page.mouse.up()
+
+    def touch(self, *frames):
+        """Put fingers down at the first frame's points, move them through the rest, and lift."""
+        session = self.page.context.new_cdp_session(self.page)
+        kinds = ["touchStart", *["touchMove"] * (len(frames) - 1), "touchEnd"]
+        for kind, points in zip(kinds, [*frames, []], strict=True):
+            fingers = [{"x": float(x), "y": float(y), "id": i} for i, (x, y) in enumerate(points)]
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+            self.settle()
+
+    def crowding(self):
+        """What overlaps, is cut short or sticks out, among the controls and the panels."""
+        self.settle()
+        return self.root.evaluate(CROWDING)
 
     def search(self, text):
         self["search"].fill(text)
