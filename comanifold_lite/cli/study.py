@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", default="study.csv", metavar="FILE", help="the summary to write (study.csv)")
     add("--overwrite", action="store_true", help="replace that file")
     add("--datasets", nargs="+", metavar="NAME", help="by default, all but those for tuning")
-    add("--masks", type=int, metavar="N", help="for each share hidden (1 to 20, by the task)")
+    add("--masks", type=int, metavar="N", help="for each share hidden (1 to 12, by the task)")
     add("--jobs", type=int, default=-1, metavar="N", help="processes (one for each core)")
 
 

@@ -9,12 +9,13 @@ import numpy as np
 from sklearn.impute import KNNImputer, SimpleImputer
 
 from ..model.estimator import CoManifold
-from ..model.steps import diffusion_map, euclidean, low_rank_fill, sweep
+from ..model.neighbors import euclidean
+from ..model.steps import diffusion_map, low_rank_fill, sweep
 from .frpcag import frpcag
 from .linear import shared_distances
 from .nlpca import nlpca
 
-Method = Callable[..., Any]
+type Method = Callable[..., Any]
 
 
 def comanifold(X: Any, k: int) -> np.ndarray:

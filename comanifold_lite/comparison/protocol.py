@@ -29,7 +29,7 @@ GRIDS = {
     "KNNImputer": {"donors": [2, 5, 10, 20], "weights": ["uniform", "distance"]},
     "IterativeImputer": {"rounds": [1, 3, 10]},
     "extra trees": {"leaf": [1, 4]},
-    "best scale": {"at": list(product([0, 2, 4], repeat=2))},
+    "best scale": {"at": list(product([0, 3, 6], repeat=2))},
 }
 _FILLS = {"start": low_rank_fill, "best scale": w.swept, "KNNImputer": knn_fill}
 _SLOW_FILLS = {"IterativeImputer": w.regressions, "extra trees": w.trees}  # a model per column
@@ -44,18 +44,19 @@ ABLATIONS = {
 def tasks(name: str) -> Iterator[tuple]:
     """What runs on one data set: (case, methods, shares hidden, masks, kind of gaps)."""
     case = load_case(name)
-    curves = LADDER | {method: METHODS[method] for method in ON_THE_SLIDES}
-    others = {method: METHODS[method] for method in available_methods() if " + " in method}
-    others["defaults"] = w.defaults
+    curves = {method: METHODS[method] for method in ON_THE_SLIDES}
+    others = {m: METHODS[m] for m in available_methods() if " + " in m} | {"defaults": w.defaults}
     if name in SLIDES:
-        masks = 20 if name == "lung500" else 6
-        yield case, curves, [tenths / 10 for tenths in range(1, 10)], masks, "uniform"
+        masks, rungs = (12, 4) if name == "lung500" else (3, 1)  # the ladder's sweeps are slow
+        tenths = [i / 10 for i in range(1, 10)]
+        yield case, curves, tenths, masks, "uniform"
+        yield case, dict(list(LADDER.items())[:rungs]), tenths, min(masks, 5), "uniform"
         yield case, others, [0.5, 0.9], masks, "uniform"
     elif name in HELIX:
-        yield case, curves | others, [0.1, 0.9], 3, "uniform"
+        yield case, curves | LADDER | others, [0.9], 3, "uniform"
     elif name in COUPLED:
         methods = _fills(_FILLS | {"sweep": w.swept}) | ({} if case.labels is None else COCLUSTERS)
-        yield case, methods, [0.5, 0.8], 3, "uniform"
+        yield case, methods, [0.5, 0.8], 2, "uniform"
     elif name in TIME_DOWN | TIME_ACROSS:
         axis, runs = (0, "runs down") if name in TIME_DOWN else (1, "runs across")
         pair = {"defaults": w.defaults, "linear": partial(w.straight_lines, axis=axis)}
@@ -75,11 +76,11 @@ def _raw_table(case: Case, has_umap: bool) -> Iterator[tuple]:
     fills = _fills(_FILLS | (_SLOW_FILLS if case.X.shape[1] <= 30 else {}))
     own = {method: fills.pop(method) for method in ("start", "best scale")} | ABLATIONS
     umaps = dict.fromkeys(["UMAP for neighbors", "UMAP for clusters"] * has_umap, w.umap_picture)
-    yield raw, fills | own, [0.2, 0.6], 3, "uniform"
-    yield by_hand, umaps | LADDER, [0.2, 0.6], 3, "uniform"
-    for gaps in "blocks", "uneven":
-        yield raw, fills, [0.4], 1, gaps
-        yield by_hand, umaps, [0.4], 1, gaps
+    yield raw, fills | own, [0.2, 0.6], 2, "uniform"
+    yield by_hand, umaps, [0.2, 0.6], 2, "uniform"
+    yield by_hand, LADDER, [0.2, 0.6], 1, "uniform"
+    yield raw, fills, [0.4], 1, "blocks"
+    yield by_hand, umaps, [0.4], 1, "blocks"
 
 
 def full_study(datasets: list[str], masks: int | None = None, **options: Any) -> pd.DataFrame:

@@ -14,7 +14,6 @@ import cloudpickle
 import joblib
 import numpy as np
 import pandas as pd
-from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
 from .case import Case
@@ -74,7 +73,7 @@ def study(
         if key not in done
     ]
     # "multiprocessing" can neither send a lambda nor return results as they come. loky does both.
-    backend = None if get_active_backend()[0].supports_return_generator else "loky"
+    backend = None if joblib.parallel.get_active_backend()[0].supports_return_generator else "loky"
     results = joblib.Parallel(n_jobs, backend, "generator_unordered")(left) if left else []
     label, before = ", ".join(map(str, cases)), len(jobs) - len(left)
     bar = tqdm(results, label, len(jobs), initial=before, delay=2, disable=not progress)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.spatial.distance import pdist
 from scipy.stats import spearmanr
 from sklearn.cluster import KMeans
@@ -39,7 +38,7 @@ def score(answer: dict, labels: Any, truth: Any, whole: Any, hidden: Any) -> dic
     if "coclusters" in answer:  # each cell has a block, and each true block a value of its own
         rows, columns = answer["coclusters"]
         cells = rows[:, None] * len(columns) + columns
-        found["ari"] = ari(cells.ravel(), pd.factorize(whole.ravel())[0])
+        found["ari"] = ari(cells.ravel(), np.unique_inverse(whole.ravel()).inverse_indices)
     if "filled" in answer:  # in standard deviations, so that no column drowns the rest
         errors = (np.asarray(answer["filled"]) - whole) / np.nanstd(whole, axis=0)
         found["error"] = np.sqrt(np.mean(errors[hidden & np.isfinite(errors)] ** 2))
