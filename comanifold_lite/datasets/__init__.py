@@ -10,20 +10,7 @@ description : str
     What the numbers are, and whose they are.
 """
 
+# ruff: noqa: F401
 from .downloaded import cuisines, lung500
 from .generated import band, checkerboard, helix, linkage
 from .shipped import factbook, lung100, photograph, senate, speeches
-
-__all__ = [
-    "band",
-    "checkerboard",
-    "cuisines",
-    "factbook",
-    "helix",
-    "linkage",
-    "lung100",
-    "lung500",
-    "photograph",
-    "senate",
-    "speeches",
-]

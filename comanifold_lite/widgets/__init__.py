@@ -12,6 +12,7 @@ _FILES = {
     "metric": ["scales", "pair"],
     "diffusion": ["walk", "mirage"],
     "rivals": ["rivals"],
+    "coupled": ["photograph", "border"],
 }
 _HOMES = {name: file for file, names in _FILES.items() for name in names}
 

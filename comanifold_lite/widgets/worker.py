@@ -13,7 +13,7 @@ _by_cell: dict[str, list[tuple[str, Any]]] = {}
 class Worker:
     """Runs one job at a time, on a thread that exists only while there is work.
 
-    A job receives a stop flag. A newer job replaces any that still waits, and may set that flag.
+    A job receives a stop flag. A newer job replaces any that still waits, and sets that flag.
     A job that fails does not stop the next, and `wait` raises its error.
     """
 
@@ -25,15 +25,10 @@ class Worker:
         self._running = False
         self._failure: BaseException | None = None
 
-    @property
-    def pending(self) -> bool:
-        return self._next is not None
-
-    def submit(self, job: Job, interrupt: bool = True) -> None:
+    def submit(self, job: Job) -> None:
         with self._lock:
             self._next = job
-            if interrupt:
-                self._stop.set()
+            self._stop.set()
             if not self._running:
                 thread = threading.Thread(target=self._run, name="demo worker", daemon=True)
                 thread.start()

@@ -13,67 +13,63 @@ from ..controls import ALPHA, groups, menu, missing_slider, slider
 from ..demo import Demo
 from ..live import LiveEmbedding, LiveHeatmap
 from ..steps import Both, Update, slow
+from .coupled import miss
 
 LUNG = datasets.lung100()
 
 
-class Swept(Demo):
-    whole = LUNG.data.to_numpy()
-
-    def X(self, missing: float) -> np.ndarray:
-        return hide(self.whole, missing)
-
-    @slow
-    def sweep(self, X: np.ndarray) -> Any:
-        return steps.sweep(X, metric="slides")
-
-
-class Scales(Swept):
+class Scales(Demo):
     """The grid of smoothed matrices. A click on it chooses the `cell` too."""
 
     layout, height = ["grid", "grid", "smooth", "filled"], 4.4
+    whole = LUNG.data.to_numpy()
+    X = hide(whole, 0.5)
+    sweep = steps.sweep(X, metric="slides")
     controls = {
-        "cell": tuple(slider(name, 0, 13, 0, telling=4) for name in ("l (rows)", "k (columns)")),
-        "missing": missing_slider(0.5),
+        "cell": (
+            slider("l (rows)", 0, len(sweep.gamma_r) - 1, 0, telling=4),
+            slider("k (columns)", 0, len(sweep.gamma_c) - 1, 0, telling=4),
+        )
     }
-    orders = [plots.leaf_order(steps.euclidean(X)) for X in (Swept.whole, Swept.whole.T)]
-
-    def place(self, sweep: Any, cell: Both) -> Both:
-        return min(cell[0], len(sweep.gamma_r) - 1), min(cell[1], len(sweep.gamma_c) - 1)
+    orders = [plots.leaf_order(steps.euclidean(M)) for M in (whole, whole.T)]
 
     def grid(self, ax: Axes, sweep: Any) -> Update:
         plots.scale_grid(sweep, *self.orders, ax=ax, most=None, title="U at every scale: click one")
         frame = ax.add_artist(Rectangle((0, 0), 1, 1, fill=False, lw=2.5, zorder=5, clip_on=False))
-        return lambda place: frame.set(xy=(place[1] - 0.5, place[0] - 0.5)) and frame
+        return lambda cell: frame.set(xy=(cell[1] - 0.5, cell[0] - 0.5)) and frame
 
     def smooth(self, ax: Axes) -> Update:
         cells = LiveHeatmap(ax, self.whole, title="U")
-        return lambda sweep, place: cells.show(sweep.at(*place).U, *self.orders)
+        return lambda sweep, cell: cells.show(sweep.at(*cell).U, *self.orders)
 
     def filled(self, ax: Axes) -> Update:
         cells = LiveHeatmap(ax, self.whole, title="X, filled from U")
-        return lambda sweep, place: cells.show(sweep.at(*place).filled, *self.orders)
+        return lambda sweep, cell: cells.show(sweep.at(*cell).filled, *self.orders)
 
     def drag_grid(self, x: float, y: float) -> None:
         self.set(cell=(round(y), round(x)))
 
-    def caption(self, sweep: Any, place: Both, X: np.ndarray) -> str:
-        text = f"At l = {place[0]}, k = {place[1]}, U has {groups(sweep.at(*place))}."
-        if (errors := (sweep.at(*place).U - self.whole)[np.isnan(X)]).size:
-            text += f" It misses the hidden values by {np.sqrt(np.nanmean(errors**2)):.2f} (RMS)."
-        return text
+    def caption(self, sweep: Any, cell: Both) -> str:
+        return (
+            f"At l = {cell[0]}, k = {cell[1]}, U has {groups(sweep.at(*cell))}. It misses the "
+            f"hidden values by {miss(sweep.at(*cell).U, self.whole, self.X):.2f} (RMS)."
+        )
 
 
-class Pair(Swept):
+class Pair(Demo):
     """Two samples' distance at every scale, and the weights that α gives the scales."""
 
     layout, height = ["samples", "across", "shares"], 3.9
-    table, whole, names = LUNG, Swept.whole.T, dict(enumerate(LUNG.data.columns))
+    table, whole, names = LUNG, Scales.whole.T, dict(enumerate(LUNG.data.columns))
     controls = {
-        "pair": (menu("one sample", names, 0, telling=41), menu("the other", names, 40)),
+        "pair": (menu("one sample", names, 0), menu("the other", names, 40)),
         "alpha": ALPHA,
         "missing": missing_slider(0.5),
     }
+
+    @slow
+    def sweep(self, missing: float) -> Any:
+        return steps.sweep(hide(self.whole, missing), metric="slides")
 
     def distances(self, sweep: Any, pair: Both) -> np.ndarray:
         apart = {at: np.subtract(*scale.filled[list(pair)]) for at, scale in sweep.scales.items()}

@@ -82,7 +82,7 @@ class Fills(Demo):
         filled = [pdist(np.where(np.isnan(X), fill, X)) for fill in (0, means)]
         return [*filled, squareform(nan_euclidean_distances(X), checks=False)]
 
-    def _scatter(self, ax: Axes, true: np.ndarray, which: int = 0) -> Update:
+    def zero(self, ax: Axes, true: np.ndarray, which: int = 0) -> Update:
         ax.axline((0, 0), slope=1, color="#222222", linewidth=1)
         ax.set(xlim=(0, 1.05), xlabel="true distance, as a share of the largest", ylabel="estimate")
         ax.set(ylim=(0, 1.4), title=("zero fill", "mean fill", "shared entries")[which])
@@ -91,11 +91,7 @@ class Fills(Demo):
             true[some] / top, estimates[which][some] / top, f"C{which}.", markersize=3, alpha=0.4
         )
 
-    zero, mean, shared = (
-        _scatter,
-        partialmethod(_scatter, which=1),
-        partialmethod(_scatter, which=2),
-    )
+    mean, shared = partialmethod(zero, which=1), partialmethod(zero, which=2)
 
     def caption(self, estimates: list[np.ndarray]) -> str:
         return (

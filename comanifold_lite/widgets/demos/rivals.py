@@ -32,7 +32,7 @@ class Rivals(Demo):
 
     layout, height = ["nlpca", "frpcag", "dm_missing", "comanifold"], 3.0
     controls = {
-        "data": menu("data", VIEWS.keys(), telling="helix columns"),
+        "data": menu("data", VIEWS.keys()),
         "missing": missing_slider(0.5, telling=0.9),
     }
     caption = (

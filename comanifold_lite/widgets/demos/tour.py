@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from ... import datasets, plots
 from ...model import steps
 from ...model.prepare.inputs import hide
-from ..controls import ALPHA, groups, menu, missing_slider, number, slider
+from ..controls import ALPHA, doubling_slider, groups, menu, missing_slider
 from ..demo import Demo
 from ..live import LiveEmbedding, LiveHeatmap, square
-from ..steps import Both, Update, slow
+from ..steps import Update, slow
 
 # What the rows and columns of each data set are, and the annotations that color them.
 DATA = {
@@ -28,14 +28,15 @@ METHODS = {"as published": "slides' metric and kernel", "package default": "pack
 
 
 class Tour(Demo):
-    """The matrix, its smoothing at one scale and both embeddings. Each step of γ doubles it."""
+    """The matrix, its smoothing at one scale, the weights of all scales, and both maps."""
 
-    layout, height = ["matrix", "smooth", "rows", "columns"], 3.5
+    layout = ["matrix"] * 2 + ["smooth"] * 2 + ["shares"] + ["rows"] * 2 + ["columns"] * 2
+    height = 3.2
     controls = {
-        "row_level": slider("γ rows", 0, 15, 4, ahead=15),
-        "column_level": slider("γ columns", 0, 15, 4, ahead=15),
+        "row_level": doubling_slider("γ rows", 15, 4, ahead=15),
+        "column_level": doubling_slider("γ columns", 15, 4, ahead=15),
         "alpha": ALPHA,
-        "missing": missing_slider(0.5, ahead=1),
+        "missing": missing_slider(0.5, ahead=18),
         "data": menu("data", DATA.keys()),
     }
 
@@ -50,23 +51,43 @@ class Tour(Demo):
         return steps.sweep(X)
 
     @slow
-    def orders(self, sweep: Any) -> Both:
-        return plots.leaf_order(sweep.row_distances()), plots.leaf_order(sweep.column_distances())
+    def orders(self, sweep: Any) -> list[np.ndarray]:
+        filled = sweep.filled()
+        return [plots.leaf_order(steps.euclidean(M)) for M in (filled, filled.T)]
 
     def scale(self, sweep: Any, row_level: int, column_level: int) -> Any:
         return sweep.at(row_level, column_level)
 
-    def coordinates(self, sweep: Any, alpha: float, bandwidth: str = "balanced") -> list[Any]:
-        distances = sweep.row_distances(alpha), sweep.column_distances(alpha)
-        return [steps.diffusion_map(D, 2, bandwidth).coordinates for D in distances]
+    def coordinates(self, sweep: Any, alpha: float) -> list[Any]:
+        filled = sweep.filled(alpha)
+        return [steps.diffusion_map(steps.euclidean(M), 2).coordinates for M in (filled, filled.T)]
 
     def matrix(self, ax: Axes, table: Any) -> Update:
         self.cells = LiveHeatmap(square(ax), table.data, title="X, with its gaps in gray")
         return lambda X, orders: self.cells.show(X, *orders)
 
     def smooth(self, ax: Axes, table: Any) -> Update:
-        cells = LiveHeatmap(square(ax), table.data, title="U, smoothed")
-        return lambda scale, orders: cells.show(scale.U, *orders)
+        """With the means put back, fused rows would not be equal. Colors are in units of spread."""
+        style = {"cmap": "RdBu_r", "vmin": -2.5, "vmax": 2.5}
+        cells = LiveHeatmap(square(ax), table.data, title="U: smoothed, less means", **style)
+        return lambda scale, X, orders: cells.show(
+            (scale.U - scale.offset) / np.nanstd(X - scale.offset), *orders
+        )
+
+    def shares(self, ax: Axes) -> Update:
+        ax.set(xlim=(0, 1), ylim=(1, 0), title="weights", xticks=[0, 1], yticks=[], xlabel="share")
+        ax.set_ylabel("coarse  ←  scales  →  fine")
+        square(ax).set_position((0.27, 0.8 / self.height, 0.63, 1 - 1.1 / self.height))
+        bars = ax.stairs([0], [0, 1], orientation="horizontal", fill=True)
+
+        def update(sweep: Any, alpha: float) -> Any:
+            weights = sweep.weights(alpha)
+            coarseness = np.unique([l + k for l, k in weights], return_inverse=True)[1]
+            shares = np.bincount(coarseness, list(weights.values()))
+            bars.set_data(shares, np.linspace(0, 1, len(shares) + 1))
+            return bars
+
+        return update
 
     def rows(self, ax: Axes, table: Any, data: str, axis: int = 0) -> Update:
         colors = _notes(table, axis).get(DATA[data][1 + axis])
@@ -82,7 +103,8 @@ class Tour(Demo):
         return f"row: {data.index[i]}\ncolumn: {data.columns[j]}\nvalue: {value}"
 
     def hover_smooth(self, x: float, y: float) -> str:
-        return f"{self.hover_matrix(x, y)}\nU: {self['scale'].U[self.cells.cell(x, y)]:.4g}"
+        U = self["scale"].U - self["scale"].offset
+        return f"{self.hover_matrix(x, y)}\nU, less means: {U[self.cells.cell(x, y)]:.4g}"
 
     def hover_rows(self, x: float, y: float, axis: int = 0) -> str | None:
         if (i := getattr(self, f"dots_{axis}").nearest(x, y)) is None:
@@ -94,10 +116,7 @@ class Tour(Demo):
     columns, hover_columns = partialmethod(rows, axis=1), partialmethod(hover_rows, axis=1)
 
     def caption(self, data: str, X: np.ndarray, scale: Any) -> str:
-        return (
-            f"{DATA[data][0]}, {np.isnan(X).mean():.0%} missing. With γ = {number(scale.gamma_r)} "
-            f"for rows and {number(scale.gamma_c)} for columns, U has {groups(scale)}."
-        )
+        return f"{DATA[data][0]}, {np.isnan(X).mean():.0%} missing. U has {groups(scale)}."
 
 
 def _notes(table: Any, axis: int) -> Any:
@@ -123,4 +142,5 @@ class Joined(Tour):
     @slow
     def coordinates(self, sweep: Any, alpha: float, method: str) -> Any:
         bandwidth = "median" if method == "as published" else "balanced"
-        return super().coordinates(sweep, alpha, bandwidth)
+        distances = sweep.row_distances(alpha), sweep.column_distances(alpha)
+        return [steps.diffusion_map(D, 2, bandwidth).coordinates for D in distances]
