@@ -147,11 +147,12 @@ def step(page: Page, cell: Locator, label: str) -> float:
 
 
 def drag(page: Page, cell: Locator, label: str) -> float:
-    """From wherever the last drag ended. Passing over another slider drops the frames in store."""
+    """From wherever the last drag ended. A move of another slider drops the frames in store."""
     handle, track = parts(cell, label)
-    if (other := parts(cell, "α" if label == "γ rows" else "γ rows")[0]).count():
-        other.hover()
-    cell.evaluate(ELAPSED)
+    for other in parts(cell, "γ columns")[0].all():
+        for key in "ArrowRight", "ArrowLeft":
+            other.press(key)
+            cell.evaluate(ELAPSED)
     now, low, high = handle.evaluate(
         "h => [['value', 'Now'], ['min', 'Min'], ['max', 'Max']]"
         ".map(([own, aria]) => Number(h[own] ?? h['ariaValue' + aria]))"

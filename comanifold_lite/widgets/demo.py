@@ -117,7 +117,9 @@ class Demo:
             self._changed()
         elif "foresee" in request:  # the next _draw puts the panels back
             name, control = self.inputs[request["foresee"]]
-            self._solve(settings := self._asked() | {name: control.values[request["index"]]})
+            settings = self._asked() | {name: control.values[request["index"]]}
+            if self._key(settings) not in self._kept:
+                self._solve(settings)
             self._draw(settings)
             self._send(**request)
             self._adopt(self._asked())
@@ -166,8 +168,8 @@ class Demo:
 
     def _solve(self, settings: dict[str, Any], stop: threading.Event | None = None) -> None:
         """Run the slow steps aside, and keep their results or their error."""
-        aside, failure = self._kept.get(key := self._key(settings)) or (Steps(self, settings), None)
-        aside.results = self._ready[0].results | aside.results
+        aside, failure = Steps(self, settings), None
+        aside.results = dict(self._ready[0].results)
         try:
             with computing(stop):
                 for name in self._slow:
@@ -176,7 +178,8 @@ class Demo:
             failure = error
         with DRAWING:
             if not (self._closed or isinstance(failure, CancelledError)):
-                self._kept = dict([*self._kept.items(), (key, (aside, failure))][-KEPT:])
+                self._kept[self._key(settings)] = aside, failure
+                self._kept = dict([*self._kept.items()][-KEPT:])
         if stop:
             self._changed()
 

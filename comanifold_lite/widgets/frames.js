@@ -1,18 +1,18 @@
 /**
- * The kernel's latest frame, and those fetched ahead for the slider in hand, so that its moves
- * show at once. They are kept by the slider's text, for as long as nothing else changes.
+ * The kernel's latest frame, and those fetched ahead for each slider, so that its moves show at
+ * once. They are kept by the slider's text, for as long as no other control changes.
  */
 class Frames {
   /** @type {Frame} */
   real = { images: {}, controls: [], caption: "", busy: false, error: "" };
-  /** @type {Map<string, Frame>} */
-  foreseen = new Map();
   /** The number of the slider in hand, or -1. */
   held = -1;
 
   /** @param {ControlPlan[]} controls */
   constructor(controls) {
     this.controls = controls;
+    /** @type {Map<string, Frame>[]} */
+    this.stores = controls.map(() => new Map());
   }
 
   get calm() {
@@ -25,19 +25,17 @@ class Frames {
    * @param {number} i
    */
   hold(i) {
-    const held = this.controls[i]?.ahead ? i : this.controls.findIndex((c) => c.slow && c.ahead);
-    if (held === this.held) return;
-    this.held = held;
-    this.foreseen.clear();
-    this.keep(this.real, this.real.controls[held]?.text);
+    this.held = this.controls[i]?.ahead ? i : this.controls.findIndex((c) => c.slow && c.ahead);
   }
 
   /**
    * @param {Frame} frame
-   * @param {string | undefined} text of the slider in hand, in that frame
+   * @param {number} i a control
+   * @param {string} text that control's, in the frame
    */
-  keep(frame, text) {
-    if (text && this.calm && !this.foreseen.has(text)) this.foreseen.set(text, frame);
+  keep(frame, i, text) {
+    const store = this.stores[i];
+    if (this.controls[i].ahead && this.calm && !store.has(text)) store.set(text, frame);
   }
 
   /**
@@ -50,14 +48,16 @@ class Frames {
     for (const [i, name] of message.names.entries()) {
       frame.images[name] = createImageBitmap(new Blob([buffers[i]]));
     }
-    if (message.index === undefined) {
-      const others = (/** @type {Frame} */ { controls }) =>
-        JSON.stringify(controls.filter((_, i) => i !== this.held));
-      if (redrawn || others(frame) !== others(this.real)) this.foreseen.clear();
-      this.real = frame;
-      this.keep(frame, frame.controls[this.held]?.text);
-    } else if (message.foresee === this.held) {
-      this.keep(frame, this.controls[this.held].texts[message.index]);
+    const { foresee, index } = message;
+    if (foresee !== undefined && index !== undefined) {
+      return this.keep(frame, foresee, this.controls[foresee].texts[index]);
+    }
+    const before = this.real.controls;
+    this.real = frame;
+    for (const [i, store] of this.stores.entries()) {
+      const moved = frame.controls.some(({ text }, j) => j !== i && text !== before[j]?.text);
+      if (redrawn || moved) store.clear();
+      this.keep(frame, i, frame.controls[i].text);
     }
   }
 
@@ -66,7 +66,7 @@ class Frames {
    * @param {string | undefined} text
    */
   showing(text) {
-    return (!this.real.error && this.foreseen.get(text ?? "")) || this.real;
+    return (!this.real.error && this.stores[this.held]?.get(text ?? "")) || this.real;
   }
 
   /**
@@ -82,7 +82,8 @@ class Frames {
     for (let away = 0; away <= ahead; away++) {
       for (const way of ways) {
         const i = index + way * away;
-        if (i in texts && !this.foreseen.has(texts[i])) return { foresee: this.held, index: i };
+        if (i in texts && !this.stores[this.held].has(texts[i]))
+          return { foresee: this.held, index: i };
       }
     }
   }

@@ -39,6 +39,7 @@ class Panel:
         self.ax = self.figure.add_subplot(projection="3d" if self.three_d else None)
         update = draw(self.ax, *arguments)
         self.update = update if callable(update) else None
+        self._title = self.ax.get_title()
         self.changed = True
 
     def move(self, arguments: list[Any]) -> None:
@@ -52,8 +53,9 @@ class Panel:
         finally:
             self._added = [artist for artist in self.ax.get_children() if artist not in before]
         returned = returned if isinstance(returned, list | tuple) else [returned]
-        moving = dict.fromkeys(a for a in (*returned, *self._added) if isinstance(a, Artist))
-        self.moving = sorted(moving | {self.ax.title: None}, key=Artist.get_zorder)
+        title = self.ax.title if self.ax.get_title() != self._title else None
+        moving = (a for a in (*returned, *self._added, title) if isinstance(a, Artist))
+        self.moving = sorted(dict.fromkeys(moving), key=Artist.get_zorder)
         self.changed = True
 
     def turn(self, dx: float, dy: float) -> None:
@@ -84,13 +86,13 @@ class Panel:
         return Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
 
     def _current_frame(self) -> tuple[Any, ...]:
-        ax = self.ax
-        return self.figure.dpi, ax.get_xlim(), ax.get_ylim(), ax.get_xlabel(), ax.get_ylabel()
+        ax, titled = self.ax, self.ax.title in self.moving
+        return self.figure.dpi, ax.viewLim.bounds, ax.get_xlabel(), ax.get_ylabel(), titled
 
     def _draw_background(self) -> None:
         shown: Any = [a for a in self.moving if a.get_visible() and a is not self.ax.title]
         setp(shown, visible=False)
-        self.ax.title.set_alpha(0)  # unseen, but the layout leaves room for it
+        self.ax.title.set_alpha(int(self.ax.title not in self.moving))  # the layout leaves it room
         self.canvas.draw()
         self.ax.title.set_alpha(1)
         setp(shown, visible=True)
