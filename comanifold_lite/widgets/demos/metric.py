@@ -69,7 +69,9 @@ class Pair(Demo):
 
     @slow
     def sweep(self, missing: float) -> Any:
-        return steps.sweep(hide(self.whole, missing), metric="slides")
+        sweep = steps.sweep(hide(self.whole, missing), metric="slides")
+        sweep.weights()  # solves every scale, here on the worker
+        return sweep
 
     def distances(self, sweep: Any, pair: Both) -> np.ndarray:
         apart = {at: np.subtract(*scale.filled[list(pair)]) for at, scale in sweep.scales.items()}

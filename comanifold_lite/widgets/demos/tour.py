@@ -58,6 +58,13 @@ class Tour(Demo):
     def scale(self, sweep: Any, row_level: int, column_level: int) -> Any:
         return sweep.at(row_level, column_level)
 
+    def U(self, scale: Any) -> np.ndarray:
+        """With the means put back, fused rows would not be equal."""
+        return scale.U - scale.offset
+
+    def spread(self, sweep: Any) -> float:
+        return np.nanstd(self.U(sweep.at(0, 0)))
+
     def coordinates(self, sweep: Any, alpha: float) -> list[Any]:
         filled = sweep.filled(alpha)
         return [steps.diffusion_map(steps.euclidean(M), 2).coordinates for M in (filled, filled.T)]
@@ -67,12 +74,9 @@ class Tour(Demo):
         return lambda X, orders: self.cells.show(X, *orders)
 
     def smooth(self, ax: Axes, table: Any) -> Update:
-        """With the means put back, fused rows would not be equal. Colors are in units of spread."""
         style = {"cmap": "RdBu_r", "vmin": -2.5, "vmax": 2.5}
         cells = LiveHeatmap(square(ax), table.data, title="U: smoothed, less means", **style)
-        return lambda scale, X, orders: cells.show(
-            (scale.U - scale.offset) / np.nanstd(X - scale.offset), *orders
-        )
+        return lambda U, spread, orders: cells.show(U / spread, *orders)
 
     def shares(self, ax: Axes) -> Update:
         ax.set(xlim=(0, 1), ylim=(1, 0), title="weights", xticks=[0, 1], yticks=[], xlabel="share")
@@ -103,8 +107,7 @@ class Tour(Demo):
         return f"row: {data.index[i]}\ncolumn: {data.columns[j]}\nvalue: {value}"
 
     def hover_smooth(self, x: float, y: float) -> str:
-        U = self["scale"].U - self["scale"].offset
-        return f"{self.hover_matrix(x, y)}\nU, less means: {U[self.cells.cell(x, y)]:.4g}"
+        return f"{self.hover_matrix(x, y)}\nU, less means: {self['U'][self.cells.cell(x, y)]:.4g}"
 
     def hover_rows(self, x: float, y: float, axis: int = 0) -> str | None:
         if (i := getattr(self, f"dots_{axis}").nearest(x, y)) is None:
