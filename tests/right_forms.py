@@ -211,3 +211,9 @@ def spring_step(X, V, gamma_r, gamma_c, row_edges, column_edges, steps):
     return conjugate_gradient(
         lambda U: np.where(np.isnan(X), 0, U) + L_r @ U + U @ L_c, np.nan_to_num(X), V, steps
     )
+
+
+def next_round(X, filled, gamma, k):
+    graphs = (cl.neighbor_graph(M, n_neighbors=k) for M in (filled, np.transpose(filled)))
+    U = cl.cocluster(X, gamma, gamma, *graphs, start=filled).U
+    return pd.DataFrame(X).fillna(pd.DataFrame(U)).to_numpy()

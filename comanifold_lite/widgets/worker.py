@@ -7,7 +7,7 @@ from typing import Any
 from IPython import get_ipython
 
 Job = Callable[[threading.Event], None]
-_by_cell: dict[str, list[tuple[str, Any]]] = {}
+_by_cell: dict[str, list[tuple[str | None, Any]]] = {}
 
 
 class Worker:
@@ -63,11 +63,19 @@ class Worker:
                 self._failure = error
 
 
+def this_run() -> str | None:
+    """What identifies the current run of a notebook's cell."""
+    return _request().get("header", {}).get("msg_id")
+
+
+def _request() -> dict[str, Any]:
+    return getattr(get_ipython(), "parent_header", {})
+
+
 def replace_earlier_run(thing: Any) -> None:
     """Call `close` on the things that an earlier run of the current notebook cell passed here."""
-    request = getattr(get_ipython(), "parent_header", {})
-    if cell := request.get("metadata", {}).get("cellId"):
-        run, made = request["header"]["msg_id"], _by_cell.setdefault(cell, [])
+    if cell := _request().get("metadata", {}).get("cellId"):
+        run, made = this_run(), _by_cell.setdefault(cell, [])
         while made and made[0][0] != run:
             made.pop(0)[1].close()
         made.append((run, thing))

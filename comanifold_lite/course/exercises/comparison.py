@@ -1,4 +1,4 @@
-"""Lesson 07: a score, and the error of a comparison."""
+"""Lesson 07: a score, the error of a comparison, and a second round."""
 
 import numpy as np
 
@@ -19,6 +19,12 @@ def _scores(rng: Random) -> Cases:
         yield numbers(rng, m), numbers(rng, m)
 
 
+def _rounds(rng: Random) -> Cases:
+    for n, p, gamma, k in (5, 4, 0.5, 1), (8, 6, 1.0, 2), (12, 12, 0.3, 3):
+        X = numbers(rng, n, p, gaps=0.3)
+        yield X, np.where(np.isnan(X), numbers(rng, n, p), X), gamma, k
+
+
 neighbor_recall = Exercise(
     _embeddings,
     "This score needs no classes, so it suits a curve or a surface.",
@@ -35,10 +41,23 @@ paired_difference = Exercise(
     "A lead of under two standard errors may be luck.",
     {
         "np.sqrt(len(differences)) → 1": "That is the spread of one mask. A mean of m is steadier.",
-        "ddof=1 → ": "Nearly. NumPy's std divides by m unless you tell it otherwise.",
+        "ddof=1 → ": "Nearly. Your standard deviation divides by m. See `ddof` for m − 1.",
         "differences.std(ddof=1) → (a.var(ddof=1) + b.var(ddof=1)) ** 0.5": (
             "You treat the two lists as independent. Subtract first, so that a mask's luck cancels."
         ),
         "a - b → b - a": "The difference should be positive when a is ahead.",
+    },
+)
+
+next_round = Exercise(
+    _rounds,
+    "Each round sees the same observed entries. Only the graphs and the start improve.",
+    {
+        "np.where(np.isnan(X), U, X) → U": "That is U. The observed entries must stay as in X.",
+        "cl.cocluster(X, → cl.cocluster(filled,": (
+            "That smooths `filled`, whose guesses then count as observations. Smooth X."
+        ),
+        ", start=filled → ": "That is the result from the default start. Set out from `filled`.",
+        ", row_edges, column_edges, → ,": "That is the result on the default graphs, and not yours.",
     },
 )

@@ -24,7 +24,7 @@ DATA = {
     "linkage": ("Points in three clouds × points on a plane", "cluster", None),
     "checkerboard": ("Shuffled blocks with noise", "cluster", "cluster"),
 }
-METHODS = {"as published": "slides' metric and kernel", "package default": "package default"}
+METHODS = {"as published": "slides' metric and kernel", "package default": "anchored, balanced"}
 
 
 class Tour(Demo):
