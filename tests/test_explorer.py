@@ -41,7 +41,7 @@ def maps(figure):
 def verdict(model, axis, count):
     """The summary's line on these clusters, as the figure wraps it."""
     found = model.findings(count, count)
-    return textwrap.fill(next(f.text for f in found if (f.kind, f.axis) == ("clusters", axis)), 50)
+    return textwrap.fill(next(f.text for f in found if (f.kind, f.axis) == ("clusters", axis)), 64)
 
 
 def heatmaps(figure):
@@ -291,7 +291,9 @@ def test_thin_items_are_hollow_and_gray_ones_are_explained():
 
 def test_each_of_twenty_clusters_has_its_number(model):
     rows, _ = maps(overview(model, row_clusters=20))
-    assert [text.get_text() for text in rows.texts[:-1]] == [*map(str, range(20))]
+    assert [text.get_text() for text in rows.texts if text.get_bbox_patch()] == [
+        *map(str, range(20))
+    ]
 
 
 @pytest.mark.parametrize(("unit", "shift"), [(1, 101_300), (1e7, 1e9), (1e-5, 0)])

@@ -8,7 +8,6 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 
 from .. import plots
 from ..plots.colors import Coloring, coloring, explain
@@ -61,7 +60,9 @@ def overview(model: Any, **view: Any) -> Figure:
         _margin(first, side, cut, key, len(panels))
         ax = figure.add_axes((0.67, 0.62 - 0.53 * side.axis, 0.22, 0.34))
         _map(ax, side, cut, key, view.get("coordinates"))
-        ax.text(0, -0.17, textwrap.fill(said[side.name], 50), transform=ax.transAxes, va="top")
+        ax.text(
+            0, -0.2, textwrap.fill(said[side.name], 64), transform=ax.transAxes, va="top", size=9
+        )
     return figure
 
 
@@ -73,12 +74,13 @@ def _map(ax: Any, side: Side, cut: Coloring, key: Coloring, pair: Any) -> None:
     ax.collections[0].set(facecolor=faces, edgecolor=key.rgba, linewidth=0.8 * thin)
     explain(ax, key._replace(codes=key.codes[side.placed]), hollow=thin.any())
     ax.scatter(*points[side.chosen].T, s=45, fc="none", ec="black", lw=0.6)
-    if not ax.texts and 0 < side.chosen.sum() <= _MOST_NAMED:
-        name_points(ax, side.labels[side.chosen], points[side.chosen])
-    halo = [withStroke(linewidth=2.5, foreground="white")]
+    named = side.chosen | (len(points) <= _MOST_NAMED and not side.chosen.any())
+    if not ax.texts and 0 < named.sum() <= _MOST_NAMED:
+        name_points(ax, side.labels[named], points[named])
+    ring = {"boxstyle": "circle, pad=0.2", "fc": "#fffc", "lw": 0.6}
     for code, number in enumerate(cut.names if key is not cut or len(cut.names) > 6 else []):
         middle = np.median(points[cut.codes == code], axis=0)
-        ax.text(*middle, number, weight="bold", ha="center", va="center", path_effects=halo)
+        ax.text(*middle, number, weight="bold", ha="center", va="center", bbox=ring)
 
 
 def _margin(heat: Any, side: Side, cut: Coloring, key: Coloring, squeeze: int) -> None:

@@ -434,9 +434,18 @@ def test_niger_has_neighbors_and_odd_dots_have_legends(browser, tmp_path):
         assert viewer.chosen() == [0]
         viewer.root.get_by_role("button", name="thinly observed").click()
         assert viewer.chosen() == list(np.flatnonzero(model.row_thin_))
-        viewer.search(X.index[model.row_thin_][0])
-        x, y = viewer.dots()[viewer.chosen()[0]].astype(int)
-        assert viewer.screen()[y, x].min() > 100  # hollow: neither blue nor red in the middle
+
+
+def test_a_thin_row_is_hollow(browser, tmp_path):
+    X = cl.datasets.checkerboard(24, 15).data.rename(index="r{}".format)
+    X.iloc[3, 2:] = np.nan
+    with offline(browser, save(cl.CoManifold().fit(X), tmp_path / "thin.html")) as viewer:
+        for _ in range(10):  # until it has drawn clear of its neighbors
+            viewer.hover(*viewer.dots()[3])
+            viewer.page.mouse.wheel(0, -150)
+        x, y = viewer.dots()[3].astype(int)
+        colored = np.ptp(viewer.screen()[y, x : x + 7], axis=1) > 40
+        assert not colored[:3].any() and colored[3:].any()
 
 
 def test_a_lasso_drops_the_columns_of_a_search_and_keeps_those_of_a_lasso(viewer):
