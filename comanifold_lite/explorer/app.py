@@ -15,7 +15,6 @@ from typing import Any, Self
 import anywidget
 import pandas as pd
 import traitlets as tr
-from IPython import get_ipython
 from IPython.display import display
 
 from ..exporting import export
@@ -26,7 +25,7 @@ from ..model.prepare.matching import positions
 from ..runtime import computing
 from ..tables import read_table
 from ..widgets.canvas import still
-from ..widgets.worker import Worker, replace_earlier_run
+from ..widgets.worker import Worker, replace_earlier_run, this_run
 from . import page, scene
 from .figure import overview
 from .sides import CLUSTER, FUSED
@@ -47,7 +46,7 @@ class Explorer(anywidget.AnyWidget):
 
     _esm = scene.script("upload", "notebook") + "export default { render };"
     _css = scene.STYLE
-    row_level, column_level = (_control(tr.CInt(None, min=0, allow_none=True)) for _ in AXES)
+    row_level, column_level = (_control(tr.CInt(None, min=0, allow_none=True), True) for _ in AXES)
     row_color, column_color = (_control(tr.Unicode(None, allow_none=True)) for _ in AXES)
     row_clusters, column_clusters = (_control(tr.Enum(scene.COUNTS, "auto")) for _ in AXES)
     plane = _control(tr.Enum(["layout", "1, 2", "1, 3", "2, 3"], "layout"))
@@ -69,7 +68,7 @@ class Explorer(anywidget.AnyWidget):
             raise ValueError(f"To hide that share, pass hide={word}. For a gap, missing='{word}'.")
         super().__init__(uploads=source is None)
         self.error: Exception | None = None
-        self._source, self._run = [source], _this_run()  # in a new list each time it is opened
+        self._source, self._run = [source], this_run()  # in a new list each time it is opened
         self._steps = Stages(annotations, reading, params, partial(setattr, self, "busy")).steps
         self._shown: dict[str, Any] = {}
         self._pieces: list[memoryview] = []
@@ -79,7 +78,7 @@ class Explorer(anywidget.AnyWidget):
         del self._first["gap"], self._first["folder"]  # what was typed there outlasts a table
         replace_earlier_run(self)
         self.on_msg(self._heard)
-        self.observe(self._moved, self.trait_names(refit=True) + [f"{a}_level" for a in AXES])
+        self.observe(lambda _: self._worker.submit(self._update), self.trait_names(refit=True))
         live = not os.environ.get("COMANIFOLD_STILLS")
         if self._run and live:  # so that `e = explore(…)` shows it too, and its progress
             self._display()
@@ -193,7 +192,7 @@ class Explorer(anywidget.AnyWidget):
         return f"<Explorer: {self.error or next(iter(self.facts), 'no table')}>"
 
     def _ipython_display_(self) -> None:
-        if not self._run or self._run != _this_run():  # or else it is on show already
+        if not self._run or self._run != this_run():  # or else it is on show already
             self._display()
             display(still(None, _NAME), raw=True)
 
@@ -228,16 +227,11 @@ class Explorer(anywidget.AnyWidget):
         view |= {"annotations": notes[0], "column_annotations": notes[1], "coordinates": plane}
         return view | {"color": colors, "selected": self._chosen(), "levels": levels}
 
-    def _moved(self, change: Any) -> None:
-        needless = change["name"] in ("reading", "gap", "hide", "standardize")  # the fit under way
-        self._worker.submit(self._update, interrupt=needless)
-
     def _update(self, stop: threading.Event) -> None:
         """Bring the screen up to date with the controls, or else show the error alone."""
         if self._source[0] is None:
             return
-        more = {"source": self._source, "levels": (self.row_level, self.column_level)}
-        self._steps.settings = self.trait_values(refit=True) | more
+        self._steps.settings = self.trait_values(refit=True) | {"source": self._source}
         try:
             with computing(stop):
                 wanted = "table", "model", "both", "maps", "cells", "facts"
@@ -271,8 +265,3 @@ class Explorer(anywidget.AnyWidget):
         except Exception as error:
             self.note = f"Nothing was exported: {error}"
         self.send("exported")
-
-
-def _this_run() -> str | None:
-    """What identifies the current run of a notebook's cell."""
-    return getattr(get_ipython(), "parent_header", {}).get("header", {}).get("msg_id")

@@ -28,8 +28,7 @@ def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> 
         source, own = source["data"], [[source[f"{axis}_annotations"]] for axis in AXES]
     elif is_a(source, "anndata", "AnnData"):
         own = [[source.obs], [source.var]]
-    whole = source if isinstance(source, pd.DataFrame) else None
-    if whole is not None:
+    if isinstance(whole := source, pd.DataFrame):
         check_size(len(source), sum(dtype.kind in "biuf" for dtype in source.dtypes))
         source, text = tables.split(source)
         own[0].append(text)
@@ -41,4 +40,4 @@ def load(source: Any, annotations: tuple[Any, Any], reading: dict[str, Any]) -> 
             parts.insert(0, pd.DataFrame(given).rename(columns={0: "annotation"}))
         parts = [pd.DataFrame(index=labels), *(part.set_axis(labels) for part in parts)]
         notes.append(pd.concat(parts, axis=1))
-    return Table(data, notes, data if whole is None else whole)
+    return Table(data, notes, whole if isinstance(whole, pd.DataFrame) else data)

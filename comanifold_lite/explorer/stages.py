@@ -48,8 +48,8 @@ class Stages:
     def maps(self, model: CoManifold) -> str:
         return scene.packed([scene.maps_part(sides(model))])
 
-    def both(self, table: Table, model: CoManifold, levels: Any) -> list[Side]:
-        rows, columns = table.notes
+    def both(self, table: Table, model: CoManifold, row_level: Any, column_level: Any) -> Any:
+        (rows, columns), levels = table.notes, (row_level, column_level)
         return sides(model, annotations=rows, column_annotations=columns, levels=levels)
 
     def stops(self, both: list[Side]) -> tuple[tuple[int, ...], ...]:
@@ -60,6 +60,6 @@ class Stages:
         return scene.table_part(self.steps["both"], table.data)
 
     def facts(self, table: Table, model: CoManifold, hide: float, hold_out: bool) -> list[str]:
-        share = [f"A random {hide:.0%} of the values is hidden from the method."] if hide else []
+        share = f". A further {hide:.0%} of the values is hidden from the method" if hide else ""
         found = scene.facts(model, "size", *([] if hold_out else ["error"]))
-        return [describe(table.whole), *share, *found]
+        return [describe(table.whole) + share, *found]

@@ -53,17 +53,15 @@ def embedding(
     frame = pd.DataFrame(coordinates)
     colors: Any = "#555555"
     if color is not None:
-        key = coloring(
-            matched(color, frame.index if labeled else len(points), "color"), categorical
-        )
+        color = matched(color, frame.index if labeled else len(points), "color")
+        key = coloring(color, categorical)
         colors = key.rgba
         if legend:
             explain(ax, key)
     style: dict[str, Any] = {"depthshade": False} if dimensions == 3 else {}
     style["s"] = size or float(np.clip(4000 / len(points), 3, 28))
-    ax.scatter(*points[:, :dimensions].T, **style, color=colors, linewidths=0).set_rasterized(
-        len(points) > _MOST_DRAWN
-    )
+    style["rasterized"] = len(points) > _MOST_DRAWN
+    ax.scatter(*points[:, :dimensions].T, **style, color=colors, linewidths=0)
     for i, (axis, name) in enumerate(zip("xyz"[:dimensions], frame.columns, strict=False)):
         own = str(name).startswith(("coordinate_", "layout_"))
         ax.set(**{f"{axis}label": name.replace("_", " ") if own else f"coordinate {i + 1}"})
@@ -143,8 +141,7 @@ def clustermap(
         )
     orders = hierarchy.leaves_list(row_linkage), hierarchy.leaves_list(column_linkage)
     ax = heatmap(X, *orders, ax=ax, **options)
-    ax.yaxis.tick_right()
-    ax.yaxis.set_label_position("right")
+    ax.yaxis.set(ticks_position="right", label_position="right")
     left, top = ax.inset_axes((-0.19, 0, 0.18, 1)), ax.inset_axes((0, 1.01, 1, 0.18))
     dendrogram(row_linkage, ax=left, side="left", cut=row_cut).set_axis_off()
     dendrogram(column_linkage, ax=top, cut=column_cut).set_axis_off()
@@ -195,14 +192,11 @@ def scale_grid(
     is centered on x = k, y = l. Rows and columns are by default in the order of `leaf_order`.
     """
     finest = sweep.at(0, 0).U
-    rows = leaf_order(sweep.row_distances()) if row_order is None else np.asarray(row_order)
-    columns = (
-        leaf_order(sweep.column_distances()) if column_order is None else np.asarray(column_order)
-    )
+    rows = leaf_order(sweep.row_distances()) if row_order is None else row_order
+    columns = leaf_order(sweep.column_distances()) if column_order is None else column_order
     ls, ks = spread(len(sweep.gamma_r), most), spread(len(sweep.gamma_c), most)
-    cells = np.ix_(
-        rows[spread(len(rows), 1000 // len(ls))], columns[spread(len(columns), 1000 // len(ks))]
-    )
+    pairs = (np.asarray(rows), len(ls)), (np.asarray(columns), len(ks))
+    cells = np.ix_(*(order[spread(len(order), 1000 // tiles)] for order, tiles in pairs))
     tiles = np.block([[sweep.at(l, k).U[cells] for k in ks] for l in ls])
     extent = -0.5, len(ks) - 0.5, len(ls) - 0.5, -0.5
     ax = heatmap(tiles, ax=ax, like=finest, title=title, colorbar=False, extent=extent)

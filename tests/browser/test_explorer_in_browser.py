@@ -544,6 +544,7 @@ def test_a_restart_brings_a_notice_and_a_reopened_notebook_a_still(lab):
         assert viewer["export"].is_disabled() and viewer["hide"].is_disabled()
         viewer.search("obama")
         assert len(viewer.answer()) == 10
+        page.evaluate(f"{NOTEBOOK}.sessionContext.session.kernel.requestKernelInfo().then(() => 0)")
     with lab.open(path, **WINDOW) as page:
         until(page.locator(".cl-still img").is_visible)
         assert "Error displaying widget" not in page.locator(".jp-Notebook").inner_text()

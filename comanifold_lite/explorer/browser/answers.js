@@ -104,12 +104,14 @@ function answer(viewer, axis) {
   if (!chosen.length) return [];
   if (chosen.length === 1) {
     const near = neighborsOf(scene.sides[axis], chosen[0]);
-    return listing(
+    const parts = listing(
       labels[chosen[0]],
-      [`nearest ${own}s`, `distance (usually ${short(typical)})`],
+      [`nearest ${own}s`, "distance"],
       near.map(({ item, distance }) => line(axis, item, short(distance))),
       `Nothing is observed in this ${own}, so it has no place, no cluster and no neighbors.`,
     );
+    const usually = make("p", {}, `Neighbors are usually ${short(typical)} apart.`);
+    return near.length ? [...parts, usually] : parts;
   }
   const strongest = profile(scene, axis).slice(0, MOST_LINES);
   const lines = strongest.map(({ item, inside, outside, effect }) => {

@@ -127,7 +127,7 @@ class Dots extends Surface {
     const { pen, xs, ys, side } = this;
     const { chosen, mask } = side;
     const seen = [...xs.keys()].filter((i) => this.inView(i));
-    const radius = clamp(Math.sqrt((this.width * this.height) / seen.length) / 6, 0.8, 4.5);
+    const radius = clamp(Math.sqrt((this.width * this.height) / seen.length) / 5, 0.8, 4.5);
     const near = chosen.length === 1 ? neighborsOf(side, chosen[0]).map(({ item }) => item) : [];
     pen.strokeStyle = this.ink;
     pen.globalAlpha = 0.3;

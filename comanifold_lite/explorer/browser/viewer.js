@@ -276,7 +276,8 @@ class Viewer {
     const help = matchMedia("(hover: none) and (pointer: coarse)").matches
       ? HELP.touch
       : HELP.mouse;
-    const lines = [...this.store.get("facts"), ...sides.map(({ cut }) => cut.verdict), help];
+    const verdicts = sides.map(({ cut }) => cut.verdict);
+    const lines = [...this.store.get("facts").toSpliced(1, 0, ...verdicts), help];
     const fruitless = search && chosen.every((items) => !items.length);
     this.input("search").ariaInvalid = String(Boolean(fruitless));
     if (fruitless) lines.unshift(`No label contains “${search}”.`);
