@@ -170,7 +170,10 @@ def test_a_value_beyond_the_last_named_column_is_kept():
     assert read(text).iloc[-1].tolist() == [1, 2, 3]
 
 
-RELEASED = {  # as version 0.1.0 exported them
+RELEASED = {  # as versions 0.1.0 and 0.2.0 exported them
+    "fills": "row,column,fill,low,high\nBern,May,8.8,8.3,9.3\nBern,Jun,-2.5,,\nGraz,May,7,6,8\n",
+    "selected rows": "label,coordinate_1,cluster,selected,layout_1,heatmap_order,n_observed\n"
+    "Bern,0.25,0,True,-5.67,2,3\nGraz,-0.5,1,False,6.5,0,4\nLyon,1.5,1,False,2.5,1,4\n",
     "rows": "label,coordinate_1,coordinate_2,cluster,observed,coast\n"
     "Bern,0.25,-1.5e-05,0,0.75,no\n'=1+1,,,-1,0.0,\n"
     "007,-0.125,0.5,1,1.0,yes\nMax,1.0,0.5,1,1.0,no\n",
@@ -185,9 +188,10 @@ RELEASED = {  # as version 0.1.0 exported them
 
 
 @pytest.mark.parametrize("kind", RELEASED)
-def test_files_exported_by_the_first_release_read_whole(kind, tmp_path):
+def test_files_exported_by_earlier_releases_read_whole(kind, tmp_path):
     (path := tmp_path / "old.csv").write_text(RELEASED[kind], encoding="utf-8-sig")
     labels = {RELEASED[kind].partition(",")[0]: str}
     expected = pd.read_csv(path, index_col=0, dtype=labels, encoding="utf-8-sig")
+    expected = expected.astype({"selected": float} if "selected" in expected else {})
     options = choices(path.read_bytes())[1] if "total" in kind else {}
     pd.testing.assert_frame_equal(read_table(path, **options), expected, check_dtype=False)

@@ -41,7 +41,8 @@ def filled_lines(table: pd.DataFrame, i: Any, j: Any, fills: Any) -> tuple[Itera
         heads, blank = layout.heads, [""] * layout.width
         numbers = sorted({*lines, *layout.body})  # with the totals and the empty rows
         rows: Any = (layout.lines.cells(n) if n in layout.lines.raw else [] for n in numbers)
-        i, decimal = np.searchsorted(numbers, np.take(lines, i)), source.sep and source.decimal
+        i = np.searchsorted(numbers, np.take(lines, i))
+        decimal = source.sep and source.decimal or ("," if sep == ";" else ".")
         examples = {k: {*map(as_text, set(source.typed[k]))} for k in places if k in source.typed}
         scales = source.scales
     else:
@@ -51,7 +52,7 @@ def filled_lines(table: pd.DataFrame, i: Any, j: Any, fills: Any) -> tuple[Itera
         rows, places = frame.itertuples(index=False, name=None), places + len(names)
         used, blank, sep, decimal, scales = range(frame.shape[1]), [], ",", ".", {}
         examples = {k: {"True", "False"} for k in places if frame.dtypes.iloc[k].kind == "b"}
-    styles = {k: _style(examples.get(k, set()), scales.get(k, {}), decimal or ".") for k in places}
+    styles = {k: _style(examples.get(k, set()), scales.get(k, {}), decimal) for k in places}
     starts, j = np.searchsorted(i, np.arange(i.max(initial=0) + 2)).tolist(), places[j].tolist()
 
     def written() -> Iterator[list]:
