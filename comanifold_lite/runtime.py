@@ -83,7 +83,7 @@ def progress(label: str, stages: int, shown: bool) -> Iterator[None]:
 
     Only the outermost call counts, and only a terminal or a notebook gets the bar.
     """
-    watched = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+    watched = sys.stderr and (sys.stderr.isatty() or "ipykernel" in type(sys.stderr).__module__)
     hidden = not (shown and watched) or _bar.get() is not None
     form = "{desc}: stage {n} of {total} |{bar}| {elapsed}"
     with _Bar(None, label, stages, False, bar_format=form, delay=2, disable=hidden) as bar:
