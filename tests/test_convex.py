@@ -1,6 +1,5 @@
 """Convex biclustering against CVXPY and cases solved by hand."""
 
-import cvxpy as cp
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -20,6 +19,7 @@ def instance(seed, strength):
 
 
 def optimum(X, rows, row_weights, columns, column_weights):
+    cp = pytest.importorskip("cvxpy")
     U = cp.Variable(X.shape)
     penalty = row_weights @ cp.norm(U[rows[:, 0]] - U[rows[:, 1]], axis=1)
     penalty += column_weights @ cp.norm(U[:, columns[:, 0]] - U[:, columns[:, 1]], axis=0)

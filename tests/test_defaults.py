@@ -11,8 +11,8 @@ from sklearn.impute import KNNImputer
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 import comanifold_lite as cl
-from comanifold_lite.model import holdout
-from comanifold_lite.model.units import units_differ
+from comanifold_lite.model.fill import holdout
+from comanifold_lite.model.prepare.units import Units
 
 WHOLE = cl.datasets.checkerboard(60, 40).data.to_numpy()
 X = cl.hide(WHOLE, 0.4)
@@ -45,7 +45,7 @@ def test_a_table_in_one_unit_is_left_alone(data):
 @pytest.mark.downloaded
 def test_chance_alone_seldom_makes_thin_columns_look_like_mixed_units():
     genes = cl.datasets.lung500().data.T.to_numpy()
-    assert sum(units_differ(cl.hide(genes, 0.9, seed)) for seed in range(20)) <= 3
+    assert sum(Units(cl.hide(genes, 0.9, seed), "columns").degree > 0 for seed in range(20)) <= 3
 
 
 def test_none_leaves_the_maps_alone_but_does_not_spoil_the_fill():

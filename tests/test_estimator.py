@@ -5,7 +5,6 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -119,7 +118,7 @@ def test_the_distances_serve_as_precomputed(model):
 
 
 def test_anndata_receives_both_embeddings(model):
-    adata = anndata.AnnData(X)
+    adata = pytest.importorskip("anndata").AnnData(X)
     cl.CoManifold().fit(adata)
     np.testing.assert_array_equal(adata.obsm["X_comanifold"], model.row_embedding_)
     np.testing.assert_array_equal(adata.varm["X_comanifold"], model.column_embedding_)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 import comanifold_lite as cl
-from comanifold_lite.model import smoothing
+from comanifold_lite.model.fill import scales
 
 BOARD = cl.datasets.checkerboard(60, 40)
 WHOLE, CLUSTERS = BOARD.data.to_numpy(), BOARD.row_annotations["cluster"].to_numpy()
@@ -70,7 +70,7 @@ def test_zero_is_a_value():
 
 
 def test_a_complete_matrix_is_euclidean_and_needs_no_sweep(monkeypatch):
-    monkeypatch.setattr(smoothing, "Sweep", lambda *_, **__: pytest.fail("A sweep ran."))
+    monkeypatch.setattr(scales, "Grid", lambda *_, **__: pytest.fail("A sweep ran."))
     model = fit(WHOLE)
     np.testing.assert_allclose(model.row_distances_, cdist(WHOLE, WHOLE), rtol=1e-4)
     np.testing.assert_allclose(model.column_distances_, cdist(WHOLE.T, WHOLE.T), rtol=1e-4)

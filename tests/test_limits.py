@@ -20,7 +20,8 @@ import resource, sys
 import numpy as np
 import comanifold_lite as cl
 from comanifold_lite import cli
-from comanifold_lite.tables import results
+
+cl.export
 
 cl.explore(cl.hide(cl.datasets.checkerboard().data, 0.2)).wait()  # loads all that will be needed
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()

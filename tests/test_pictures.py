@@ -12,7 +12,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import NearestNeighbors
 
 import comanifold_lite as cl
-from comanifold_lite.model import chart, measure, neighbors
+from comanifold_lite.model import neighbors, side
+from comanifold_lite.model.maps import chart
 
 DIGITS, NAMES = (part[:600] for part in load_digits(return_X_y=True))
 
@@ -162,6 +163,6 @@ def test_a_distance_matrix_is_whole_across_bands_or_refused_with_its_size(monkey
     points = np.random.default_rng(0).normal(size=(3100, 4))
     model = fit(points)
     np.testing.assert_allclose(model.row_distances_, cdist(points, points), rtol=1e-3)
-    monkeypatch.setattr(measure, "LARGEST_MATRIX", 2**20)
+    monkeypatch.setattr(side, "LARGEST_MATRIX", 2**20)
     with pytest.raises(ValueError, match="3,100 items would take .* GiB.*row_neighbors"):
         _ = model.reembed().row_distances_

@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 import comanifold_lite as cl
 from comanifold_lite.core import mm
 from comanifold_lite.core import sweep as core
-from comanifold_lite.model import smoothing
+from comanifold_lite.model.fill import scales
 from comanifold_lite.runtime import ConvergenceWarning, computing
 
 X = cl.hide(7 + 3 * cl.datasets.checkerboard(70, 30).data.to_numpy(), 0.4)
@@ -108,20 +108,20 @@ def excess(sweep):
 
 
 def test_each_scale_of_a_tightly_solved_sweep_is_at_a_minimum_of_f(monkeypatch):
-    monkeypatch.setattr(core.Sweep.__init__, "__defaults__", (1, mm.QUADRATIC))
+    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, mm.QUADRATIC))
     assert max(excess(cl.sweep(X, metric="slides"))) < 1.001
 
 
 def test_most_quickly_solved_scales_are_near_a_minimum_and_the_metric_hardly_differs(monkeypatch):
     quick = cl.sweep(X, metric="slides")
     assert np.quantile(list(excess(quick)), 0.75) < 1.01
-    monkeypatch.setattr(core.Sweep.__init__, "__defaults__", (1, mm.QUADRATIC))
+    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, mm.QUADRATIC))
     tight = cl.sweep(X, metric="slides")
     assert np.corrcoef(quick.row_distances().ravel(), tight.row_distances().ravel())[0, 1] > 0.999
 
 
 def test_a_scale_that_does_not_settle_warns(monkeypatch):
-    monkeypatch.setattr(core.Sweep.__init__, "__defaults__", (1, mm.QUICK._replace(max_iter=1)))
+    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, mm.QUICK._replace(max_iter=1)))
     with pytest.warns(ConvergenceWarning):
         cl.sweep(X)
 

@@ -9,11 +9,10 @@ import numpy as np
 from ...core.metric import filled
 from ...runtime import each
 from ..prepare.table import Table
-from ..prepare.units import Scaling, typical
 from .bounds import Bounds
 from .donors import Donors
 from .guesses import PLACES, Guesses, Recipe, in_order
-from .holdout import Fold, Trial, plan
+from .holdout import Fold, Trial, error_unit, plan
 from .scales import ALPHA, Sweep
 from .series import line
 from .start import low_rank
@@ -39,7 +38,7 @@ class Fill:
             partial(Fold, self.X, *fold, self.recipe) for fold in plan(self.X, self.recipe.times)
         ]
         guesses, *folds = each(lambda job: job(), jobs)
-        return guesses, Trial(self.X, _spread(self.X, guesses), folds, list(guesses.made))
+        return guesses, Trial(self.X, guesses, folds)
 
     @property
     def guesses(self) -> Guesses:
@@ -117,7 +116,7 @@ class Fill:
             return np.full(guess.shape, -np.inf), np.full(guess.shape, np.inf)  # too few to tell
         L, held = logs.apply(self.X), guess.copy()
         held[i, j] = trial.guess
-        spread = _spread(L, self.guesses)
+        spread = error_unit(L, self.guesses)
         doubt = np.concatenate([fold.start.doubt()[fold.held] for fold in trial.folds])
         misses = np.abs(logs.apply(held) - L)[i, j] / spread[i, j] / np.sqrt(doubt)
         sums = np.bincount(j, misses, p) + PRIOR * misses.mean() + 1e-30
@@ -128,11 +127,3 @@ class Fill:
         low, high = (logs.undo(logs.apply(guess) + sign * reach) for sign in (-1, 1))
         clip = self.guesses.bounds.clip
         return np.minimum(clip(low), guess), np.maximum(clip(high), guess)
-
-
-def _spread(X: np.ndarray, guesses: Guesses) -> np.ndarray:
-    """Each cell's unit of error: its column's standard deviation, or by degrees its row's."""
-    degree = guesses.start.units.degree * guesses.start.units.by_row
-    rows, columns = (Scaling.of(X, along).spread for along in ("rows", "columns"))
-    rows, columns = (np.where(spread > 0, spread, typical(spread)) for spread in (rows, columns))
-    return rows**degree * columns ** (1 - degree)

@@ -8,7 +8,6 @@ from ..prepare.units import Scaling
 
 FEWEST = 20  # values, for a column to show its own bounds; with fewer it takes the table's
 RECURS = 3  # times; an extreme that recurs is the end of a scale, as 1 is among ratings
-SKEWED = 1  # a skewness past this is a long upper tail
 
 
 class Bounds(NamedTuple):
@@ -39,15 +38,21 @@ def _floor(X: np.ndarray, axis: int) -> np.ndarray:
 
 
 class Logs:
-    """The logarithms of the columns that hold amounts with a long upper tail."""
+    """The logarithms of the columns of positive amounts that are more symmetric that way."""
 
     def __init__(self, X: np.ndarray) -> None:
-        Z, self.low = Scaling.of(X, "columns").apply(X), np.fmin.reduce(X)
-        tail = np.nansum(Z * Z * Z, axis=0) > SKEWED * (~np.isnan(Z)).sum(axis=0)
-        self.skewed = tail & (self.low > 0)
+        self.low = np.fmin.reduce(X)
+        L = np.log(X, X.copy(), where=self.low > 0)
+        self.skewed = _skewness(L) < _skewness(X)
 
     def apply(self, X: np.ndarray) -> np.ndarray:
         return np.log(np.maximum(X, self.low / 2), X.copy(), where=self.skewed)
 
     def undo(self, L: np.ndarray) -> np.ndarray:
         return np.exp(np.minimum(L, 700), L.copy(), where=self.skewed)
+
+
+def _skewness(X: np.ndarray) -> np.ndarray:
+    """Its size, for each column. Two values are as skewed either way, and rounding says so."""
+    Z = np.nan_to_num(Scaling.of(X, "columns").apply(X))
+    return np.abs(np.vecdot(Z.T * Z.T, Z.T) / len(Z)).round(6)

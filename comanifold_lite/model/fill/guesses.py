@@ -58,7 +58,7 @@ class Guesses:
         made = {name: start.scaling.undo(M) for name, M in made.items()}
         if self.logs.skewed.any():
             L = self.logs.apply(X)
-            logs = Start(L, Units(L, "columns", 1))
+            logs = Start(L, Units(L, "columns"))
             made["logs"] = self.logs.undo(logs.scaling.undo(logs.fit))
         self.made = {name: self.bounds.clip(M) for name, M in made.items()}
 

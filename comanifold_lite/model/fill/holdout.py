@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from ..prepare.order import sample
-from ..prepare.units import Units
+from ..prepare.units import Scaling, Units, typical
 from .guesses import PLACES, Guesses, Recipe
 from .offsets import Means
 from .series import runs
@@ -52,17 +52,16 @@ class HoldOut:
 class Trial:
     """The held-out cells (i, j), the blend's `guess` at them, and the `result`."""
 
-    def __init__(
-        self, X: np.ndarray, spread: np.ndarray, folds: Sequence[Fold], names: list
-    ) -> None:
-        """`spread` is each cell's unit of error. A fold that lacks a guess uses its start."""
+    def __init__(self, X: np.ndarray, whole: Guesses, folds: Sequence[Fold]) -> None:
+        """The weights heed errors in the fill's own units. A fold that lacks a guess uses its start."""
+        names, spread, units = [*whole.made], error_unit(X, whole), whole.start.scaling.spread
         self.folds = folds
         self.i, self.j = np.hstack([np.empty((2, 0), int), *(fold.cells for fold in folds)])
         at = [[fold.at.get(name, fold.at["start"]) for name in [*names, "means"]] for fold in folds]
         guesses = np.hstack([np.empty((len(names) + 1, 0)), *at]).T
         errors = (guesses - X[self.i, self.j, None]) / spread[self.i, self.j, None]
         errors, baseline = errors[:, :-1], errors[:, -1]
-        weights = _weights(errors)
+        weights = _weights(errors * (spread / np.where(units, units, np.inf))[self.i, self.j, None])
         self.guess = guesses[:, :-1] @ weights
         ours, our_columns = _rms(errors @ weights, self.j, X.shape[1])
         theirs, their_columns = _rms(baseline, self.j, X.shape[1])
@@ -117,6 +116,14 @@ def _like_the_gaps(observed: np.ndarray, times: Sequence[Any]) -> np.ndarray:
     if np.sum(np.vecdot(M, M[other]) ** 2) > IN_BLOCKS / p * (squares @ squares[other]):
         turns += np.where(observed[other], n, rng.permutation(n)[:, None])
     return turns
+
+
+def error_unit(X: np.ndarray, guesses: Guesses) -> np.ndarray:
+    """For each cell, its column's standard deviation, or as far as rows have the units, its row's."""
+    degree = guesses.start.units.degree * guesses.start.units.by_row
+    rows, columns = (Scaling.of(X, along).spread for along in ("rows", "columns"))
+    rows, columns = (np.where(spread > 0, spread, typical(spread)) for spread in (rows, columns))
+    return rows**degree * columns ** (1 - degree)
 
 
 def _weights(errors: np.ndarray) -> np.ndarray:

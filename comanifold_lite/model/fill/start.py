@@ -114,18 +114,16 @@ def low_rank(X: np.ndarray) -> np.ndarray:
 
 def _factorize(Y: np.ndarray) -> tuple[Factors, Factors, np.ndarray]:
     """The factors of the rows and columns of a tall Y, and each column's noise variance."""
-    p, r = Y.shape[1], min(RANK, Y.shape[1])
     rows = Z, mask = Observed.of(Y)
-    columns, counts, totals = (
-        Observed(Z.T, mask.T),
-        mask.sum(axis=0),
-        np.square(Z).sum(axis=0),
-    )
+    columns, counts, totals = Observed(Z.T, mask.T), mask.sum(axis=0), np.square(Z).sum(axis=0)
+    p, r = Y.shape[1], min(RANK, Y.shape[1])
     values, vectors = eigh(Z.T @ Z, subset_by_index=(p - r, p - 1), check_finite=False)
     variances = np.abs(values) * p / max(counts.sum(), 1) + 1e-9
-    b = vectors * np.sqrt(variances)
+    # One more factor is pinned to 1 in every row. It mends column means that the gaps have biased.
+    b, pinned = np.column_stack([np.zeros(p), vectors * np.sqrt(variances)]), np.eye(r + 1)[0]
     B, noise = Factors(b, b[:, :, None] * b[:, None]), np.full(p, 0.1)
-    prior_a, prior_b = (np.zeros(r), np.eye(r)), (np.zeros(r), np.diag(p / variances))
+    prior_a = pinned, np.diag(1 + 1e6 * pinned)
+    prior_b = np.zeros(r + 1), np.diag(np.append(1, p / variances))
     for _ in range(STEPS):
         A = _solved(*_equations(rows, noise, B, prior_a))
         precision, pull = _equations(columns, 1.0, A, prior_b, noise[:, None])

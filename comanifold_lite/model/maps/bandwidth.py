@@ -59,7 +59,7 @@ class Affinity:
         if self.balanced:  # as on the diagonal, so that a fitted item gets its own place
             A[items, first] = A[items, second]
         psi = found.coordinates / np.where(found.eigenvalues, found.eigenvalues, 1)
-        return A @ psi.astype(A.dtype) / A.sum(axis=1, keepdims=True)
+        return (A @ psi.astype(A.dtype) / A.sum(axis=1, keepdims=True)).astype(float)
 
     def _roots(self, D: np.ndarray) -> np.ndarray:
         """√σ_i."""

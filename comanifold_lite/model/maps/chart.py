@@ -70,8 +70,8 @@ class Chart:
 
     @cached_property
     def tree(self) -> Tree:
-        cells = cells_of(self.attraction, self._solid_layout, self.order.twins[: self.n])
-        cells = np.append(cells[self.order.twins[: self.n]], cells[self.graph[0][self.n :, 0]])
+        cells = cells_of(self.attraction, self.layout[: self.n], self.order.twins[: self.n])
+        cells = np.append(cells, cells[self.graph[0][self.n :, 0]])
         return Tree(self.attraction, self.D, cells, self.coordinates[:, 0], self.order)
 
     def coordinates_of(self, points: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
+from sklearn.metrics import silhouette_score
 
 from ...core.diffusion import DiffusionMap, diffusion_map
 from ...core.graphs import components
@@ -47,19 +48,18 @@ class Tree:
         self, P: csr_array, D: np.ndarray, cells: np.ndarray, trend: np.ndarray, order: Order
     ) -> None:
         n, m = P.shape[0], cells.max() + 1
-        members = csr_array((np.ones(n), (np.arange(n), cells[:n])))
-        between = (members.T @ P @ members).toarray()
-        forks, self.natural = np.empty((0, 4)), 1
-        if m > 1:
+        if m == 1:
+            forks, self.natural = np.empty((0, 4)), 1
+        elif n < FEW:
+            leaders = np.unique(cells, return_index=True)[1]
+            forks, self.natural = _by_distances(D[np.ix_(leaders, leaders)])
+        else:
+            members = csr_array((np.ones(n), (np.arange(n), cells[:n])))
+            between = (members.T @ P @ members).toarray()
             walk = diffusion_map(between, min(MOST_GROUPS, m - 1), small=m)
-            if n < FEW:
-                leaders = np.unique(cells, return_index=True)[1]
-                forks = hierarchy.ward(D[np.ix_(leaders, leaders)][np.triu_indices(m, 1)])
-            else:
-                forks = _by_walk(walk, between)
-            forks = turned(forks, np.bincount(cells, trend) / np.bincount(cells))
-            if n >= FEW or not _equally_far(D):
-                self.natural = _natural_count(forks, between, 1 - walk.eigenvalues[: n // 3 + 1])
+            forks = _by_walk(walk, between)
+            self.natural = _natural_count(forks, between, 1 - walk.eigenvalues[: n // 3 + 1])
+        forks = turned(forks, np.bincount(cells, trend) / np.bincount(cells))
         self.cells = order.restore(cells)
         self.linkage = _with_members(forks, self.cells, order.restore(trend))
         self.leaves = hierarchy.leaves_list(self.linkage).astype(int)
@@ -98,11 +98,23 @@ def _branches(forks: np.ndarray, count: int) -> np.ndarray:
     return components(2 * n - count, np.column_stack([below, n + np.arange(len(below)) // 2]))
 
 
+def _by_distances(D: np.ndarray) -> tuple[np.ndarray, int]:
+    """Ward's forks, and the count with the best silhouette, unless all are about equally far."""
+    forks, squares = hierarchy.ward(D[np.triu_indices(len(D), 1)]), np.sort(D)[:, 1:] ** 2
+    if len(D) < 3 or squares[:, 0].mean() >= ALIKE * squares.mean():
+        return forks, 1
+    cuts = (_branches(forks, count)[: len(D)] for count in range(2, min(MOST_SLICES + 1, len(D))))
+    scores = [silhouette_score(D, labels, metric="precomputed") for labels in cuts]
+    return forks, 2 + int(np.argmax(scores))
+
+
 def _by_walk(walk: DiffusionMap, between: np.ndarray) -> np.ndarray:
     """Ward's forks, the last of them redone with the cost that heeds the walk. Heights stay."""
     points = (walk.coordinates / (1 - walk.eigenvalues + 1 / LONGEST_STAY))[:, :VECTORS]
     points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
-    forks, m, count = hierarchy.ward(pdist(points)), len(points), min(PIECES, len(points))
+    m, count = len(points), min(PIECES, len(points))
+    parts = components(m, np.argwhere(between > CUT_OFF))[:, None]
+    forks = hierarchy.ward(pdist(points) + m**0.5 * pdist(parts, "hamming"))  # parts join last
     branches = _branches(forks, count)
     nodes = [np.flatnonzero(branches == piece).max() for piece in range(count)]
     members = np.eye(count)[branches[:m]]
@@ -118,12 +130,6 @@ def _by_walk(walk: DiffusionMap, between: np.ndarray) -> np.ndarray:
         join[a, b] = 1
         links, sums, sizes = join @ links @ join.T, join @ sums, join @ sizes
     return forks
-
-
-def _equally_far(D: np.ndarray) -> bool:
-    """A few items always pair up, even when each is hardly nearer to one than to all."""
-    squares = np.sort(D, axis=1)[:, 1:] ** 2
-    return bool(squares[:, 0].mean() >= ALIKE * squares.mean())
 
 
 def _natural_count(forks: np.ndarray, between: np.ndarray, rates: np.ndarray) -> int:
