@@ -48,14 +48,14 @@ class Explorer(anywidget.AnyWidget):
     _css = scene.STYLE
     row_level, column_level = (_control(tr.CInt(None, min=0, allow_none=True), True) for _ in AXES)
     row_color, column_color = (_control(tr.Unicode(None, allow_none=True)) for _ in AXES)
-    row_clusters, column_clusters = (_control(tr.Enum(scene.COUNTS, "auto")) for _ in AXES)
+    row_clusters, column_clusters = (_control(tr.Enum(scene.COUNTS, "auto"), True) for _ in AXES)
     plane = _control(tr.Enum(["layout", "1, 2", "1, 3", "2, 3"], "layout"))
     search, picked = _control(tr.Unicode()), _control(tr.List(default_value=[[], []]))
-    folder, hold_out = _control(tr.CUnicode(_FOLDER)), _control(tr.Bool(True), True)
+    folder, hold_out = _control(tr.CUnicode(_FOLDER).tag(typed=True)), _control(tr.Bool(True), True)
     alpha = _control(tr.CFloat(CoManifold().alpha), True)
     hide, compare = _control(tr.CFloat(0, min=0, max=0.9), True), _control(tr.Any("values"), True)
     standardize = _control(tr.Enum(["auto", "none", "columns", "rows"], "auto"), True)
-    reading, gap = _control(tr.Dict(), True), _control(tr.Unicode(), True)
+    reading, gap = _control(tr.Dict(), True), _control(tr.Unicode().tag(typed=True), True)
     table, maps, busy, problem, note = (tr.Unicode().tag(sync=True) for _ in range(5))
     facts, choices, uploads = (tr.Any([]).tag(sync=True) for _ in range(3))
 
@@ -70,12 +70,11 @@ class Explorer(anywidget.AnyWidget):
         self.error: Exception | None = None
         self._source, self._run = [source], this_run()  # in a new list each time it is opened
         self._steps = Stages(annotations, reading, params, partial(setattr, self, "busy")).steps
+        self._worker, self._exporter = Worker(), Worker()
         self._shown: dict[str, Any] = {}
         self._pieces: list[memoryview] = []
-        self._worker, self._exporter = Worker(), Worker()
         self.set(**options)
-        self._first = self.trait_values(control=True)
-        del self._first["gap"], self._first["folder"]  # what was typed there outlasts a table
+        self._first = self.trait_values(control=True, typed=None)  # typed text outlasts a table
         replace_earlier_run(self)
         self.on_msg(self._heard)
         self.observe(lambda _: self._worker.submit(self._update), self.trait_names(refit=True))

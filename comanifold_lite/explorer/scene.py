@@ -69,10 +69,9 @@ def _items(side: Side, trusted: np.ma.MaskedArray) -> dict[str, Any]:
     }
 
 
-def maps_part(both: list[Side]) -> dict[str, Any]:
-    """What does depend on α."""
-    counts = dict.fromkeys([*COUNTS, *(side.count for side in both)])
-    said = {n: verdicts(both, n, n) for n in counts}
+def maps_part(both: list[Side], judged: Any = COUNTS) -> dict[str, Any]:
+    """What does depend on α. Verdicts are slow, so only the cuts on show and `judged` get one."""
+    said = {n: verdicts(both, n, n) for n in {*judged, *(side.count for side in both)}}
     return {"alpha": both[0].model.alpha, "sides": [_map(side, said) for side in both]}
 
 
@@ -84,7 +83,8 @@ def _map(side: Side, said: dict[Any, dict[str, str]]) -> dict[str, Any]:
         "neighbors": neighbors.astype(np.int32),
         "typical": float(np.nanmedian(distances)),
         "distances": distances.astype(np.float32),
-        "clusters": {n: side.clusters(n)._asdict() | {"verdict": said[n][side.name]} for n in said},
+        "clusters": {n: side.clusters(n)._asdict() for n in (*COUNTS, side.count)},
+        "verdicts": {n: lines[side.name] for n, lines in said.items()},
     }
 
 

@@ -92,8 +92,8 @@ def sides(
     coordinates: Any = None,
 ) -> list[Side]:
     """Both sides of a view, with the keywords of `export`. A pair is for (rows, columns)."""
-    most = np.shape(model.row_embedding_)[1]
-    offered = set(range(1, max(most, 3) + 1))
+    most = max(np.shape(model.row_embedding_)[1], 3)  # see `Side.points`
+    offered = set(range(1, most + 1))
     if coordinates is not None and (np.shape(coordinates) != (2,) or set(coordinates) - offered):
         raise ValueError(f"coordinates takes two numbers from 1 to {most}, not {coordinates!r}.")
     both = [Side(model, 0, annotations, row_clusters, levels[0])]

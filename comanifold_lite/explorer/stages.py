@@ -45,8 +45,9 @@ class Stages:
         same = (fit.alpha, fit.compare) == (alpha, compare)
         return fit if same else fit.reembed(alpha=alpha, compare=compare)
 
-    def maps(self, model: CoManifold) -> str:
-        return scene.packed([scene.maps_part(sides(model))])
+    def maps(self, model: CoManifold, row_clusters: Any, column_clusters: Any) -> str:
+        both = sides(model, row_clusters=row_clusters, column_clusters=column_clusters)
+        return scene.packed([scene.maps_part(both, judged=())])
 
     def both(self, table: Table, model: CoManifold, row_level: Any, column_level: Any) -> Any:
         (rows, columns), levels = table.notes, (row_level, column_level)

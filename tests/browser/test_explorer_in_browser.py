@@ -477,8 +477,7 @@ def test_the_summary_says_which_of_the_clusters_on_show_stand_apart(viewer, mode
         viewer["row_clusters"].select_option(str(count))
         found = model.findings(count)
         (line,) = (f.text for f in found if (f.kind, f.axis) == ("clusters", "row"))
-        viewer.settle()
-        assert line in viewer.root.locator(".cx-summary p").all_text_contents()
+        until(viewer.root.get_by_text(line, exact=True).is_visible)
 
 
 @pytest.mark.parametrize("width", [320, 390, 619, 620, 859, 860, 1280])

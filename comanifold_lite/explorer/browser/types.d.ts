@@ -55,7 +55,9 @@ interface MapSide {
   neighbors: Int32Array;
   distances: Float32Array;
   typical: number;
-  clusters: Record<string, Coloring & { verdict: string }>;
+  clusters: Record<string, Coloring>;
+  /** Which clusters stand apart. A kernel sends this only for the numbers on show. */
+  verdicts: Record<string, string | undefined>;
 }
 
 interface Maps {
@@ -106,7 +108,8 @@ interface Store {
 
 /** One axis, as it is on show. */
 interface Side extends TableSide, MapSide {
-  cut: Coloring & { verdict: string };
+  cut: Coloring;
+  verdict: string;
   /** The colors of the dots. */
   key: Coloring;
   chosen: number[];

@@ -214,7 +214,7 @@ class Viewer {
    * @param {Scale} scale
    * @param {number} axis
    */
-  followColors({ notes, usualColor }, { clusters }, scale, axis) {
+  followColors({ notes, usualColor }, { clusters, verdicts }, scale, axis) {
     const color = /** @type {const} */ (`${AXES[axis]}_color`);
     const count = /** @type {const} */ (`${AXES[axis]}_clusters`);
     const numbers = Object.keys(clusters).map(Number).filter(Boolean);
@@ -235,7 +235,7 @@ class Viewer {
     ]);
     const asked = this.store.get(color) ?? usualColor;
     const name = this.control(color, [...keys.keys()], keys.has(asked) ? asked : usualColor);
-    return { cut, key: keys.get(name) ?? cut };
+    return { cut, key: keys.get(name) ?? cut, verdict: verdicts[String(shown)] ?? "" };
   }
 
   /**
@@ -276,7 +276,7 @@ class Viewer {
     const help = matchMedia("(hover: none) and (pointer: coarse)").matches
       ? HELP.touch
       : HELP.mouse;
-    const verdicts = sides.map(({ cut }) => cut.verdict);
+    const verdicts = sides.map(({ verdict }) => verdict);
     const lines = [...this.store.get("facts").toSpliced(1, 0, ...verdicts), help];
     const fruitless = search && chosen.every((items) => !items.length);
     this.input("search").ariaInvalid = String(Boolean(fruitless));
