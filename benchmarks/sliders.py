@@ -38,7 +38,7 @@ import numpy as np
 from ipywidgets import FloatSlider, IntSlider, interact
 from scipy.ndimage import zoom
 import comanifold_lite as cl
-from comanifold_lite.model.steps import euclidean
+from comanifold_lite.model.neighbors import euclidean
 from comanifold_lite.widgets.demos.coupled import Photograph, miss
 from comanifold_lite.widgets.demos.tour import DATA
 
@@ -65,14 +65,14 @@ def embed(sweep, alpha):
     return [cl.diffusion_map(euclidean(M), 2) for M in (filled, filled.T)]
 
 @interact(
-    level=IntSlider(4, min=0, max=15, description="γ rows", **quick),
+    level=IntSlider(6, min=0, max=15, description="γ rows", **quick),
     alpha=FloatSlider(-0.5, min=-1, max=1, step=0.1, description="α", **quick),
     missing=FloatSlider(0.5, min=0, max=0.9, step=0.05, description="missing", **quick),
 )
 def draw(level, alpha, missing):
     X, sweep, orders = fit(round(missing, 2))
     _, axes = plt.subplots(1, 5, figsize=(11, 3.2), width_ratios=[2, 2, 1, 2, 2])
-    scale, weights = sweep.at(level, 4), sweep.weights(alpha)
+    scale, weights = sweep.at(level, 6), sweep.weights(alpha)
     titles = "X, with its gaps in gray", "U: smoothed, less means"
     for ax, M, title in zip(axes, (X, scale.U - scale.offset), titles):
         cl.plots.heatmap(M, *orders, ax=ax, title=title, colorbar=False)

@@ -160,6 +160,18 @@ def test_fetching_a_slow_frame_ahead_keeps_the_present_result(demo):
     assert (demo.sent[-1]["caption"], demo.computed) == ("1 1 1", [1, 3])
 
 
+def test_a_slow_result_is_kept_so_that_a_return_to_it_is_at_once(demo, monkeypatch):
+    monkeypatch.setattr("comanifold_lite.widgets.demo.KEPT", 3)
+    demo.gate.set()
+    for root in 2, 3:
+        demo.set(root=root).wait()
+    demo.set(root=1)
+    assert (demo.sent[-1]["caption"], demo.sent[-1]["busy"]) == ("1 1 0", False)
+    for root in 4, 1:  # which pushes out the oldest
+        demo.set(root=root).wait()
+    assert demo.computed == [1, 2, 3, 4, 1]
+
+
 @pytest.mark.parametrize("error", [RuntimeError, SystemExit])
 def test_a_job_that_fails_is_reported_and_the_next_one_runs(error):
     def fail(stop):

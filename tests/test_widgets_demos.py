@@ -14,10 +14,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from ipywidgets.widgets.widget import _instances as open_widgets
 from matplotlib import pyplot
+from scipy.cluster.hierarchy import fclusterdata
 from scipy.stats import ortho_group
 
 from comanifold_lite import widgets
+from comanifold_lite.widgets.controls import ALPHA
+from comanifold_lite.widgets.demos import convex
 from comanifold_lite.widgets.demos.missing_data import alternate
+from comanifold_lite.widgets.demos.tour import DATA
 
 
 def looks(demo):
@@ -117,10 +121,56 @@ def test_the_tangent_reaches_zero_and_stays(opened, majorizer):
 @pytest.mark.parametrize("data", ["lung100", "senate", "speeches"])
 def test_the_panels_of_the_tour_match_and_its_caption_is_plain(opened, data):
     demo = opened(widgets.tour, data=data, row_level=15, column_level=15)
-    boxes = [panel.ax.bbox.bounds for panel in demo.picture.panels.values()]
+    boxes = [p.ax.bbox.bounds for name, p in demo.picture.panels.items() if name != "shares"]
     np.testing.assert_allclose(boxes, [boxes[0]] * 4)
     assert boxes[0][2] == pytest.approx(boxes[0][3])
-    assert re.search(r"γ = \d+ for rows .* 1 row group and 1 column group\.$", demo["caption"])
+    assert demo["caption"].endswith("missing. U has 1 row group and 1 column group.")
+
+
+@pytest.mark.parametrize("data", DATA)
+def test_the_tour_draws_as_many_different_rows_and_columns_as_its_caption_counts(opened, data):
+    demo = opened(widgets.tour, data=data)
+    for levels in (15, 3), (3, 15), (9, 9):
+        demo.set(row_level=levels[0], column_level=levels[1]).wait()
+        (shown,) = (a.values for a in demo.picture.panels["smooth"].moving)
+        counts = [*map(int, re.findall(r"(\d+) (?:row|column) group", demo["caption"]))]
+        different = (fclusterdata(M, 1e-9, "distance").max() for M in (shown, shown.T))
+        assert all(drawn <= said for drawn, said in zip(different, counts, strict=True))
+
+
+def test_typing_what_a_box_shows_goes_to_that_place(make):
+    for control in np.hstack(list(make.controls.values())):
+        for value in control.values if control.kind in ("slider", "player") else []:
+            assert control.read(control.text(value)) == pytest.approx(value, rel=0.01)
+
+
+def test_the_gamma_boxes_hold_gamma_and_not_a_step_number(opened):
+    tour, fusion = opened(widgets.tour, row_level=0), opened(widgets.fusion)
+    finest = tour["scale"].gamma_r
+    tour.receive({"control": 0, "typed": "32"})
+    assert tour["scale"].gamma_r == pytest.approx(32 * finest)
+    fusion.receive({"control": 0, "typed": "10"})
+    assert convex.GAMMAS[fusion["level"]] == pytest.approx(10)
+
+
+@pytest.mark.parametrize("name", ["tour", "pair"])
+def test_every_step_of_alpha_moves_the_weights_and_a_map(opened, name):
+    demo, seen = opened(getattr(widgets, name)), []
+    for alpha in ALPHA.values:
+        tiles = demo.set(alpha=alpha).wait().picture.tiles
+        seen += [tiles["shares"], tiles["columns" if name == "tour" else "samples"]]
+    assert len(set(seen)) == 2 * len(ALPHA.values)
+
+
+def test_the_sliders_of_the_grid_end_where_it_does(opened):
+    demo = opened(widgets.scales)
+    ends = [control.values[-1] for _, control in demo.inputs]
+    assert ends == np.max(list(demo["sweep"].scales), axis=0).tolist()
+
+
+def test_no_still_has_other_data_than_the_text_introduces(make):
+    for name in make.controls.keys() & {"data", "pair", "shape"}:
+        assert all(control.telling is None for control in np.ravel(make.controls[name]))
 
 
 def test_the_parties_have_their_usual_colors(opened):

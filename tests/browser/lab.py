@@ -144,9 +144,9 @@ def settled(demo):
     return demo
 
 
-def drag_slider(page, label, share):
+def drag_slider(demo, label, share):
     """Drag the slider of this label, with the mouse, to a share of its length."""
-    slider = page.get_by_role("slider", name=label, exact=True).first
+    page, slider = demo.page, demo.get_by_role("slider", name=label, exact=True)
     slider.hover()
     track = slider.bounding_box()
     page.mouse.down()

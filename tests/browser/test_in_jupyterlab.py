@@ -37,19 +37,39 @@ def test_each_slider_of_the_tour_changes_its_pictures(lab):
     write_copies(lab.work)
     with lab.open(lab.work / "00_tour.ipynb") as page:
         run(page)
-        demo = settled(page.locator(".cl-demo"))
-        photograph(page.locator(".jp-OutputArea-output", has=demo), "tour")
+        until(lambda: page.locator(".cl-demo").count() == 2)
+        portrait, demo = map(settled, page.locator(".cl-demo").all())
+        photograph(demo, "tour")
         for label, share, panels in [
             ("γ rows", 0.7, ["smooth"]),
             ("γ columns", 0.1, ["smooth"]),
-            ("α", 0.95, ["rows", "columns"]),
+            ("α", 0.95, ["shares", "rows", "columns"]),
             ("missing", 0.99, ["matrix", "smooth", "rows", "columns"]),
         ]:
             before = {panel: pixels(demo, panel) for panel in panels}
-            drag_slider(page, label, share)
+            drag_slider(demo, label, share)
             until(lambda old=before: all(pixels(demo, panel) != old[panel] for panel in old))
         until(lambda: "90% missing" in text(demo, "caption"))
         assert not text(settled(demo), "error")
+        for label, share in ("γ", 0.5), ("missing", 0.3), ("neighbors", 0.5):
+            before = pixels(portrait, "swept")
+            drag_slider(portrait, label, share)
+            until(lambda old=before: pixels(portrait, "swept") != old)
+        photograph(settled(portrait), "photograph")
+
+
+def test_a_click_or_a_key_on_the_chart_of_the_border_tries_that_place(lab):
+    with lab.open(demo_cell("border()")) as page:
+        run(page)
+        demo = settled(page.locator(".cl-demo"))
+        blocks = demo.get_by_role("textbox", name="blocks a side")
+        page.mouse.click(*point(demo, "trials", 0.85, 0.2))
+        until(lambda: int(blocks.input_value()) > 30)
+        before = pixels(settled(demo), "trials")
+        for key in [*["ArrowLeft"] * 16, "Enter"]:
+            page.keyboard.press(key)
+        until(lambda: int(blocks.input_value()) < 20 and pixels(demo, "trials") != before)
+        photograph(settled(demo), "border")
 
 
 @pytest.mark.parametrize("path", masters()[1:], ids=lambda path: path.stem)
@@ -86,7 +106,8 @@ print(threading.active_count(), len(_instances), sum(type(x) is Figure for x in 
         counts = []
         for _ in range(3):
             run(page, [0])
-            settled(page.locator(".cl-demo"))
+            demo = settled(page.locator(".cl-demo"))
+            until(lambda demo=demo: demo.get_attribute("aria-busy") == "false")
             counts += run(page, [1])
         assert counts[0] == counts[1] == counts[2]
 
@@ -120,7 +141,7 @@ def test_a_restart_or_shutdown_of_the_kernel_brings_a_notice(lab):
         run(page)
         assert not text(settled(demo), "notice")
         page.evaluate(f"{kernel}.shutdown()")
-        drag_slider(page, "σ / median", 0.2)
+        drag_slider(demo, "σ / median", 0.2)
         until(lambda: "run the cells down to this one" in text(demo, "notice").lower())
 
 

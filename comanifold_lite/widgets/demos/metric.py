@@ -27,8 +27,8 @@ class Scales(Demo):
     sweep = steps.sweep(X, metric="slides")
     controls = {
         "cell": (
-            slider("l (rows)", 0, len(sweep.gamma_r) - 1, 0, telling=4),
-            slider("k (columns)", 0, len(sweep.gamma_c) - 1, 0, telling=4),
+            slider("l (rows)", 0, len(sweep.gamma_r) - 1, 0, telling=7),
+            slider("k (columns)", 0, len(sweep.gamma_c) - 1, 0, telling=7),
         )
     }
     orders = [plots.leaf_order(steps.euclidean(M)) for M in (whole, whole.T)]

@@ -33,8 +33,8 @@ class Tour(Demo):
     layout = ["matrix"] * 2 + ["smooth"] * 2 + ["shares"] + ["rows"] * 2 + ["columns"] * 2
     height = 3.2
     controls = {
-        "row_level": doubling_slider("γ rows", 15, 4, ahead=15),
-        "column_level": doubling_slider("γ columns", 15, 4, ahead=15),
+        "row_level": doubling_slider("γ rows", 15, 6, ahead=15),
+        "column_level": doubling_slider("γ columns", 15, 6, ahead=15),
         "alpha": ALPHA,
         "missing": missing_slider(0.5, ahead=18),
         "data": menu("data", DATA.keys()),
