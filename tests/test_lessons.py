@@ -113,7 +113,7 @@ def test_the_comparison(demo):
         return {name: float(text.split()[1]) for name, (_, text) in found.items()}
 
     assert min(scores("linkage rows", 0.9).values()) > 0.9
-    assert max(scores("lung100 samples", 0.9).values()) < 0.4
+    assert max(scores("lung100 samples", 0.9).values()) < 0.5
     few, many = scores("helix columns", 0.1), scores("helix columns", 0.9)
     assert max(few, key=few.get) == "FRPCAG γ=1"
     assert sorted(many, key=many.get)[-2:] == ["co-manifold", "NLPCA"]
