@@ -79,7 +79,7 @@ def of_cut(side: Side, n_clusters: Any) -> Iterator[Finding]:
 
 def of_fill(fill: Fill) -> Iterator[Finding]:
     if not fill.alpha_matters:
-        why = "no value is missing" if fill.complete else "the fill does not mix scales"
+        why = "there is no gap to fill" if fill.complete else "the fill does not mix scales"
         yield Finding("alpha", None, f"α changes nothing here, because {why}")
     if not fill.complete and (held := fill.trial.result).n_entries:
         verdict = ", which do about as well" * (held.error > LITTLE_BETTER * held.baseline_error)

@@ -79,15 +79,16 @@ class Fill:
 
     def ordered(self, axis: int) -> bool:
         """Whether the guesses from this axis's order have earned their weight."""
-        if self.recipe.times[axis] is None:
-            return False
-        return sum(self.trial.result.weights[name] for name in in_order(axis)) >= EARNED
+        return self.recipe.times[axis] is not None and self._share(axis) >= EARNED
+
+    def _share(self, axis: int) -> float:
+        return sum(self.trial.result.weights.get(name, 0) for name in in_order(axis))
 
     def of_new(self, new: np.ndarray, alpha: float) -> np.ndarray:
         """Trusted new rows with their gaps filled, from similar rows of the fill."""
         if not np.isnan(new).any():
             return new
-        start, weights = self.guesses.start, self.trial.result.weights
+        start = self.guesses.start
         scaling, donors = (
             start.scaling_of(new),
             Donors(start.Y, start.scaling.apply(self.at(alpha))),
@@ -96,14 +97,13 @@ class Fill:
         mean = donors.for_new(Y)
         guess = start.around(Y, mean)
         if (times := self.recipe.times[1]) is not None:
-            share = sum(weights[name] for name in in_order(1))
-            guess += share * (line(Y, times, 1, mean) - guess)
+            guess += self._share(1) * (line(Y, times, 1, mean) - guess)
         bounds = Bounds.of(new, True) if start.units.by_row else self.guesses.bounds
         guess[np.isnan(new).all(axis=1)] = np.nan
         return filled(new, bounds.clip(scaling.undo(guess)))
 
     def interval(self, level: Any) -> tuple[np.ndarray, np.ndarray]:
-        """The fill ± q × its column's error × the doubt that the gaps in its row leave.
+        """The fill ± q × its column's error × the doubt that the gaps around it leave.
 
         q is the `level` quantile of the held-out errors over those same widths (split conformal
         prediction). Skewed amounts are measured in logarithms, so their bounds are asymmetric.
@@ -117,13 +117,14 @@ class Fill:
         L, held = logs.apply(self.X), guess.copy()
         held[i, j] = trial.guess
         spread = error_unit(L, self.guesses)
-        doubt = np.concatenate([fold.start.doubt()[fold.held] for fold in trial.folds])
+        shares = [self._share(axis) for axis in (0, 1)]
+        doubt = np.concatenate([fold.guesses.doubt(shares)[fold.held] for fold in trial.folds])
         misses = np.abs(logs.apply(held) - L)[i, j] / spread[i, j] / np.sqrt(doubt)
         sums = np.bincount(j, misses, p) + PRIOR * misses.mean() + 1e-30
         entries = np.bincount(j, minlength=p) + PRIOR
         others = (sums[j] - misses) / (entries[j] - 1)  # an entry must not set its own width
         q = np.sort(misses / others)[rank - 1]
-        reach = q * sums / entries * spread * np.sqrt(self.guesses.start.doubt())
+        reach = q * sums / entries * spread * np.sqrt(self.guesses.doubt(shares))
         low, high = (logs.undo(logs.apply(guess) + sign * reach) for sign in (-1, 1))
         clip = self.guesses.bounds.clip
         return np.minimum(clip(low), guess), np.maximum(clip(high), guess)

@@ -11,7 +11,7 @@ from ..prepare.units import Units
 from .bounds import Bounds, Logs
 from .donors import Donors
 from .scales import grid
-from .series import inside, line, neighbors_mean
+from .series import inside, line, neighbors_mean, wander
 from .start import Start, low_rank
 
 PLACES = [(3, 3), (6, 6)]  # the scales (l, k) that offer a guess; more gain under 1%
@@ -48,6 +48,7 @@ class Guesses:
     def __init__(self, X: np.ndarray, recipe: Recipe) -> None:
         self.start = start = Start(X, Units.of_fill(X, recipe.standardize))
         Y, self.logs, self.bounds = start.Y, Logs(X), Bounds.of(X, start.units.by_row)
+        self.times = recipe.times
         local = start.around(Y, Donors(Y, filled(Y, start.fit)).for_fitted())
         scales = grid(Y, local, recipe.n_neighbors)
         made: dict[Any, np.ndarray] = {"start": start.fit, "local": local}
@@ -61,6 +62,14 @@ class Guesses:
             logs = Start(L, Units(L, "columns"))
             made["logs"] = self.logs.undo(logs.scaling.undo(logs.fit))
         self.made = {name: self.bounds.clip(M) for name, M in made.items()}
+
+    def doubt(self, shares: Sequence[float]) -> np.ndarray:
+        """How each cell's variance compares, if the lines along each axis have these weights."""
+        doubt = self.start.doubt() ** (1 - sum(shares))
+        for axis, (times, share) in enumerate(zip(self.times, shares, strict=True)):
+            if share:
+                doubt *= wander(self.start.Y, times, axis) ** share
+        return doubt
 
     def _lines(self, times: np.ndarray, axis: int) -> list[np.ndarray]:
         """Past the ends of a series, where there is no line to draw, all follow other series."""

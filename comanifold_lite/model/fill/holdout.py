@@ -14,9 +14,10 @@ from .offsets import Means
 from .series import runs
 
 FOLDS = 10  # one fit holds out a tenth of the observed entries
-MOST_ROWS = 5000  # of a longer table, a sample tells as much
-ENOUGH = 400  # a small table takes further tenths, until this many entries have been predicted
+MOST_ROWS, MOST_CELLS = 1000, 50_000  # of a table past both, a sample of the rows tells as much
+ENOUGH = 400  # a small table takes further tenths, until this many entries, or runs, are predicted
 IN_BLOCKS = 3  # gaps come in blocks if rows' masks correlate this many times more than by chance
+LOUDEST = 5  # no entry counts more than one with this many times the usual errors
 RIDGE = 3  # entries' worth of error, which spreads the weight over guesses that do equally well
 
 
@@ -79,12 +80,13 @@ class Fold:
         guesses = Guesses(rest, recipe.for_rows(rows))
         made = guesses.made | {"means": guesses.bounds.clip(_means(rest, guesses.start.units))}
         self.at = {name: M[held] for name, M in made.items()}
-        self.start, self.held, self.cells = guesses.start, held, (rows[held[0]], held[1])
+        self.guesses, self.held, self.cells = guesses, held, (rows[held[0]], held[1])
 
 
 def plan(X: np.ndarray, times: Sequence[Any]) -> list[tuple[np.ndarray, tuple]]:
     """For each fold, the rows to fit and the cells to hold out. None empties a row or a column."""
-    rows = sample(len(X), MOST_ROWS) if times[0] is None else times[0].argsort()[-MOST_ROWS:]
+    most = max(MOST_ROWS, MOST_CELLS // X.shape[1])
+    rows = sample(len(X), most) if times[0] is None else times[0].argsort()[-most:]
     observed, folds = ~np.isnan(X[rows]), []
     totals = observed.sum(axis=1), observed.sum(axis=0)
     turns = _like_the_gaps(observed, [None if times[0] is None else times[0][rows], times[1]])
@@ -94,7 +96,7 @@ def plan(X: np.ndarray, times: Sequence[Any]) -> list[tuple[np.ndarray, tuple]]:
         i, j = (np.bincount(at)[at] < total[at] for at, total in zip(held, totals, strict=True))
         if (i & j).any():
             folds.append((rows, (held[0][i & j], held[1][i & j])))
-        if sum(len(held[0]) for _, held in folds) >= ENOUGH:
+        if sum(len(np.unique(turns[held])) for _, held in folds) >= ENOUGH:
             break
     return folds
 
@@ -128,7 +130,8 @@ def error_unit(X: np.ndarray, guesses: Guesses) -> np.ndarray:
 
 def _weights(errors: np.ndarray) -> np.ndarray:
     """The least-squares weights that are at least 0 and sum to 1."""
-    m, c = errors.shape
+    (m, c), sizes = errors.shape, np.sqrt(np.mean(errors**2, axis=1, keepdims=True))
+    errors = errors / np.maximum(sizes / (LOUDEST * typical(sizes)), 1)
     gram = errors.T @ errors
     gram += np.eye(c) * (RIDGE * gram.diagonal().min() / max(m, 1) + 1e-12 * gram.max() + 1e-30)
     root = np.linalg.cholesky(gram / gram.diagonal().min()).T

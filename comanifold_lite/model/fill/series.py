@@ -27,6 +27,19 @@ def inside(Y: np.ndarray, times: np.ndarray, axis: int) -> np.ndarray:
     return (first <= times) & (times <= last)
 
 
+def wander(Y: np.ndarray, times: np.ndarray, axis: int) -> np.ndarray:
+    """The variance of a random walk tied to the observed cells, a steps before and b steps after.
+
+    It is a b / (a + b) between two, and a past the last.
+    """
+    gaps = np.isnan(Y).swapaxes(0, axis)[times.argsort()]
+    steps = np.arange(len(gaps))[:, None]
+    before = np.maximum.accumulate(np.where(gaps, -len(gaps), steps))
+    after = np.minimum.accumulate(np.where(gaps, 2 * len(gaps), steps)[::-1])[::-1]
+    a, b = np.maximum(steps - before, 1), np.maximum(after - steps, 1)
+    return (a * b / (a + b))[times.argsort().argsort()].swapaxes(0, axis)
+
+
 def runs(gaps: np.ndarray, times: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Cut the series into pieces as long as their runs of gaps, and give each a random number."""
     edges = np.diff(gaps[times.argsort()].T.astype(np.int8), prepend=0, append=0)

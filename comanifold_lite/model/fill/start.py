@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.linalg import eigh
 
-from ...runtime import check_stop, each
+from ...runtime import check_stop, each, kernel
 from ..prepare.order import sample
 from ..prepare.units import Scaling, Units, typical, zeroed
 from .offsets import Offsets
 
-RANK, STEPS = 16, 6  # more of either costs time, and gains under 1%
+RANK, STEPS = 15, 6  # more of either costs time, and gains under 1%
 MOST_ROWS = 4000  # are enough to learn the other axis's factors
-MOST_LEVERAGE = 0.95  # at 1, the other cells would say nothing of a cell
 FAR = 5  # a row or column this many times larger than its peers is scaled down
+MOST_LEVERAGE = 0.95  # at 1, the other cells would say nothing of a cell
 
 
 class Factors(NamedTuple):
@@ -86,7 +86,7 @@ class Start:
         prior = self.prior[0] * (not centered), self.prior[1]
 
         def values(precision: np.ndarray, pull: np.ndarray) -> np.ndarray:
-            return np.linalg.solve(precision, pull[..., None])[..., 0] @ self.columns.mean.T
+            return np.matvec(_inverses(precision), pull) @ self.columns.mean.T
 
         return self._by_rows(values, Y, prior) * self.sizes
 
@@ -95,7 +95,7 @@ class Start:
         squares = self.columns.square.reshape(len(self.noise), -1).T
 
         def variances(precision: np.ndarray, _: np.ndarray) -> np.ndarray:
-            return np.linalg.inv(precision).reshape(len(precision), -1) @ squares
+            return _inverses(precision).reshape(len(precision), -1) @ squares
 
         return 1 + self._by_rows(variances, self.Y, self.prior) / self.noise
 
@@ -153,10 +153,27 @@ def _equations(data: Observed, noise: Any, B: Factors, prior: tuple, own: Any = 
 
 
 def _solved(precision: np.ndarray, pull: np.ndarray) -> Factors:
-    covariance = np.linalg.inv(precision)
-    mean = np.einsum("iab,ib->ia", covariance, pull)
+    covariance = _inverses(precision)
+    mean = np.matvec(covariance, pull)
     covariance += mean[:, :, None] * mean[:, None]
     return Factors(mean, covariance)
+
+
+@kernel
+def _inverses(matrices: np.ndarray) -> np.ndarray:
+    """Gauss and Jordan's method. Positive definite matrices need no pivots, which halves the work."""
+    inverses, pivot = matrices.copy(), np.empty(matrices.shape[1])
+    for M in inverses:
+        for k in range(len(M)):
+            scale, M[k, k] = 1 / M[k, k], 1
+            for j in range(len(M)):
+                pivot[j] = M[k, j] * scale
+            for i in range(len(M)):
+                factor, M[i, k] = M[i, k], 0
+                for j in range(len(M)):
+                    M[i, j] -= factor * pivot[j]
+            M[k] = pivot
+    return inverses
 
 
 def _sizes(Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

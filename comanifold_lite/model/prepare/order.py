@@ -57,9 +57,10 @@ def _sorted(X: np.ndarray, kept: np.ndarray, rough: Any, exact: Any, times: Any)
     """The order of these rows of X, by their rough and then their exact fingerprints."""
     counts = (~np.isnan(X[kept])).sum(axis=1)
     thin = counts < min(THIN, np.median(counts) / 2)
-    taken = kept[np.lexsort((exact if times is None else times[kept], rough, thin))]
+    stamps = np.zeros(len(X)) if times is None else times
+    taken = kept[np.lexsort((exact, stamps[kept], rough, thin))]
+    keys = _fingerprints(np.column_stack([X[taken], stamps[taken]]))
     times = None if times is None else times[taken]
-    keys = _fingerprints(X[taken]) if times is None else times
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     return Order(taken, first[which], len(X), max(int((~thin).sum()), 3), times)
 

@@ -11,7 +11,7 @@ FEWEST = 4  # labels; with fewer, an item has hardly any neighbors in the order
 
 
 def times_of(labels: Any) -> np.ndarray | None:
-    """A number for each label, if all are distinct dates or numbers.
+    """A number for each label, if all are dates or numbers, and most are distinct.
 
     The labels 0, 1, 2, … are those of a table that has none, and so is pandas' range from 1.
     """
@@ -22,9 +22,9 @@ def times_of(labels: Any) -> np.ndarray | None:
     for read in _numbers, _dates, lambda texts: _dates(texts, dayfirst=True):
         with suppress(ValueError, OverflowError), warnings.catch_warnings(action="ignore"):
             times = read(labels.astype(str))
-            distinct = np.unique(times[np.isfinite(times)])
+            distinct = np.unique(times)
             unlabeled = np.array_equal(distinct, np.arange(len(times)))
-            return times if len(distinct) == len(times) and not unlabeled else None
+            return times if np.isfinite(times).all() and 2 * len(distinct) > len(times) and not unlabeled else None
     return None
 
 
@@ -41,5 +41,5 @@ def _dates(texts: pd.Index, dayfirst: bool = False) -> np.ndarray:
     if not texts.str.contains(r"\d{4}|\d\W\d+\W\d").all():
         raise ValueError("A date has a year.")
     dates = pd.to_datetime(texts.sort_values(), dayfirst=dayfirst, utc=True)
-    days = np.asarray((dates - dates.min()) / pd.Timedelta(days=1))
+    days = np.asarray((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1))
     return days[texts.argsort().argsort()]
