@@ -121,13 +121,28 @@ def test_the_bare_sweep_ends_on_a_huge_cell():
 
 @settings(max_examples=15)
 @given(st.integers(0, 999), st.sampled_from(["counts", "ratings", "votes"]))
-def test_fills_and_bounds_keep_to_the_observed_values_and_their_range(seed, kind):
+def test_fills_and_bounds_keep_the_observed_values_and_stay_on_their_scale(seed, kind):
     counts = np.random.default_rng(seed).poisson(np.exp(WHOLE))
-    whole = {"counts": counts, "ratings": counts.clip(1, 5), "votes": np.sign(counts - 1.5)}[kind]
+    whole, least, most = {
+        "counts": (counts, 0, np.inf),
+        "ratings": (counts.clip(1, 5), 1, 5),
+        "votes": (np.sign(counts - 1.5), -1, 1),
+    }[kind]
     gappy = cl.hide(whole, 0.5, seed)
-    filled = fit(gappy).filled_
-    np.testing.assert_array_equal(np.where(np.isnan(gappy), np.nan, filled), gappy)
-    assert (np.nanmin(gappy, axis=0) <= filled).all() and (filled <= np.nanmax(gappy, axis=0)).all()
+    model = fit(gappy)
+    for M in model.filled_, *model.fill_interval():
+        np.testing.assert_array_equal(np.where(np.isnan(gappy), np.nan, M), gappy)
+        assert least <= M.min() and M.max() <= most
+
+
+def test_the_bounds_of_skewed_amounts_are_asymmetric_and_clear_of_zero():
+    rng = np.random.default_rng(0)
+    whole = np.exp(7 + 0.4 * rng.normal(size=(500, 1)) + 0.7 * rng.normal(size=(500, 6)))
+    gappy = cl.hide(whole, 0.3)
+    model, gaps = fit(gappy), np.isnan(gappy)
+    (low, high), filled = model.fill_interval(), model.filled_
+    assert low.min() > whole.min() / 2 and (high - filled > 2 * (filled - low))[gaps].all()
+    assert ((low <= whole) & (whole <= high))[gaps].mean() == pytest.approx(0.9, abs=0.045)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -148,7 +163,7 @@ def test_populations_fill_as_well_as_by_low_rank_for_small_countries_too(seed):
 def test_noise_plus_a_constant_for_each_row_is_not_called_structure(seed):
     rng = np.random.default_rng(seed)
     model = fit(cl.hide(rng.normal(size=(100, 30)) + rng.normal(0, 3, (100, 1)), 0.3))
-    assert model.hold_out().baseline_error < 0.4 and "no structure" in model.summary()
+    assert model.hold_out().baseline_error < 0.4 and "do about as well" in model.summary()
 
 
 def test_the_held_out_error_is_that_of_the_fill_in_each_columns_own_spread():
@@ -157,23 +172,26 @@ def test_the_held_out_error_is_that_of_the_fill_in_each_columns_own_spread():
     gappy = cl.hide(whole, 0.3)
     model = fit(gappy)
     held, errors = model.hold_out(), ((model.filled_ - whole) / whole.std()).where(gappy.isna())
-    assert held.error == pytest.approx(rms(errors.to_numpy().ravel()), rel=0.1)
+    fits = [fit(cl.hide(whole, 0.3, seed)) for seed in range(8)]  # one estimate is off by about 6%
+    true = [rms(((m.filled_ - whole) / whole.std()).to_numpy()[m.data_.isna()]) for m in fits]
+    assert np.mean([m.hold_out().error for m in fits]) == pytest.approx(np.mean(true), rel=0.05)
     assert held.column_errors.idxmax() == 3 and held.column_errors.corr(errors.std()) > 0.8
-    assert held.error < 0.7 * held.baseline_error and "no structure" not in model.summary()
+    assert held.error < 0.7 * held.baseline_error and "as well" not in model.summary()
     assert sum(held.weights.values()) == pytest.approx(1) and min(held.weights.values()) >= 0
 
 
 def test_the_hold_out_never_sees_what_it_predicts(monkeypatch):
-    seen, model = [], fit(X)
+    seen = []
 
     class Spy(holdout.Guesses):
         def __init__(self, rest, *options):
             seen.append(rest.copy())
-            assert len(options) == 2  # and so no smoothing of the whole table
+            assert options == (("auto", 4, [None, None]),)  # and so nothing of the whole table
             super().__init__(rest, *options)
 
     monkeypatch.setattr(holdout, "Guesses", Spy)
-    count, trial = model.hold_out().n_entries, model._table.trial
+    model = fit(X)
+    count, trial = model.hold_out().n_entries, model._fill.trial
     assert sum(np.isnan(rest).sum() - GAPS.sum() for rest in seen) == count >= 400
     assert np.isnan([rest[trial.i, trial.j] for rest in seen]).any(axis=0).all()
 
@@ -182,4 +200,34 @@ def test_the_summary_counts_values_and_flags_thin_items():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 500))).rename(index={4: "Oslo"})
     data.iloc[4, 1:] = np.nan
     text = fit(data).summary()
-    assert "Oslo (1 of 500 values)" in text and "Too thinly observed to place: row Oslo" in text
+    assert "499 of 10,000 values missing" in text and "placed afterwards: row Oslo" in text
+
+
+def test_findings_are_data_and_leave_out_what_tells_nothing():
+    nearly_whole = WHOLE.copy()
+    nearly_whole[0, 0] = np.nan
+    model = fit(nearly_whole)
+    assert {found.kind for found in model.findings()} <= {
+        "size",
+        "units",
+        "error",
+        "clusters",
+        "alpha",
+        "means",
+    }
+    assert model.summary().splitlines() == [found.text for found in model.findings()]
+    assert "α changes nothing" in fit(WHOLE).summary() and not fit(WHOLE).alpha_matters_
+
+
+def test_an_identifier_is_named_and_a_measurement_in_whole_numbers_is_not():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(80, 1)) + rng.normal(size=(80, 4)))
+    data["MRN"], data["rank"] = rng.choice(10**6, 80, replace=False), data[0].rank()
+    named = [found.text for found in fit(data).findings() if found.kind == "identifier"]
+    assert len(named) == 1 and "text='MRN'" in named[0]
+
+
+def test_far_rows_leave_the_fill_of_the_rest_as_it_was():
+    data = X.copy()
+    data[:3] += 1e3 * np.random.default_rng(0).normal(size=(3, 40))
+    assert rms((fit(data).filled_ - WHOLE)[3:][GAPS[3:]]) < 0.7  # the noise is 0.5

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from oracles import agreement
+from sklearn.cluster import AgglomerativeClustering
 from sklearn.datasets import load_breast_cancer, make_blobs
 from sklearn.metrics import adjusted_rand_score as ari
 
@@ -18,17 +19,19 @@ def rms(errors, axis=None):
     return np.sqrt(np.nanmean(np.square(errors), axis))
 
 
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("labeled", [False, True])
-def test_a_growing_series_is_filled_past_its_range_with_bounds_that_hold(labeled, seed):
-    rng, years = np.random.default_rng(seed), np.arange(20)[:, None]
-    whole = rng.uniform(50, 150, 12) * 1.08**years * rng.normal(1, 0.01, (20, 12))
-    gappy = whole.copy()
-    gappy[-5:, 3] = np.nan
-    model = fit(pd.DataFrame(gappy, 2000 + years[:, 0]) if labeled else gappy)
-    np.testing.assert_allclose(model.filled_, whole, rtol=0.06)
-    low, high = map(np.asarray, model.fill_interval())
-    assert ((low <= whole) & (whole <= high))[-5:, 3].sum() >= 4
+def test_a_growing_series_is_filled_past_its_range_with_bounds_that_hold(labeled):
+    held, years = [], np.arange(20)[:, None]
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        whole = rng.uniform(50, 150, 12) * 1.08**years * rng.normal(1, 0.01, (20, 12))
+        gappy = whole.copy()
+        gappy[-5:, 3] = np.nan
+        model = fit(pd.DataFrame(gappy, 2000 + years[:, 0]) if labeled else gappy)
+        np.testing.assert_allclose(model.filled_, whole, rtol=0.06)
+        low, high = map(np.asarray, model.fill_interval(0.9))
+        held += [*((low <= whole) & (whole <= high))[-5:, 3]]
+    assert np.mean(held) > 0.8
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -155,12 +158,11 @@ def test_a_row_that_hardly_moves_keeps_its_place(name, layout):
         assert moves.max() < most * fitted.std().max()
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_with_few_items_none_is_paired_with_its_farthest(seed):
+@pytest.mark.parametrize("seed", range(6))
+def test_with_few_items_the_clusters_are_wards_on_the_distances(seed):
     rng = np.random.default_rng(seed)
-    data = rng.normal(size=(300, 3)) @ rng.normal(size=(3, 9)) + rng.normal(size=(300, 9))
-    model = fit(data / data.std(axis=0))
-    D = model.column_distances_
-    for k in 3, 4, 5:
-        labels = model.column_clusters(k)
-        assert (labels != labels[D.argmax(axis=1)]).all()
+    data = rng.normal(size=(300, 3)) @ rng.normal(size=(3, 12)) + rng.normal(size=(300, 12))
+    model = fit(cl.hide(data, 0.1), standardize=None)
+    for k in 2, 3, 5:
+        ward = AgglomerativeClustering(k).fit_predict(model.filled_.T)
+        assert ari(model.column_clusters(k), ward) == 1

@@ -21,7 +21,7 @@ import numpy as np
 import comanifold_lite as cl
 from comanifold_lite import cli
 
-cl.export
+from comanifold_lite import exporting
 
 cl.explore(cl.hide(cl.datasets.checkerboard().data, 0.2)).wait()  # loads all that will be needed
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()

@@ -50,10 +50,12 @@ def test_the_layout_keeps_about_as_many_neighbors_as_scikit_learns_tsne(digits):
 
 def test_the_layout_is_the_same_on_every_run_and_glides_with_alpha(digits):
     np.testing.assert_array_equal(fit(cl.hide(DIGITS, 0.2)).row_layout_, digits.row_layout_)
-    frames = [digits.reembed(alpha=alpha).row_layout_ for alpha in np.arange(-1, 0.6, 0.25)]
+    picture = cl.hide(cl.datasets.photograph().data.to_numpy()[::2, ::2], 0.6)
+    model = fit(picture)
+    frames = [model.reembed(alpha=alpha).row_layout_ for alpha in np.arange(-1, 0.6, 0.25)]
     moves = np.linalg.norm(np.diff(frames, axis=0), axis=2).mean(axis=1)
     assert moves.min() > 0 and moves.max() < 0.15 * frames[0].std()
-    np.testing.assert_array_equal(fit(cl.hide(DIGITS, 0.2), alpha=0).row_layout_, frames[4])
+    np.testing.assert_array_equal(fit(picture, alpha=0).row_layout_, frames[4])
 
 
 def test_clusters_tree_order_and_picture_agree(digits):
@@ -120,17 +122,21 @@ def test_unsigned_finds_traits_with_reversed_items():
 def test_a_map_of_means_says_so_and_its_remedy_works():
     rng, board = np.random.default_rng(0), cl.datasets.checkerboard(120, 40)
     model = fit(cl.hide(board.data + rng.normal(0, 3, (120, 1)), 0.3))
-    assert "row map mostly shows each row's mean" in model.summary()
+    assert "Coordinate 1 of the rows follows each row's mean" in model.summary()
     assert 'compare="pattern"' in model.summary()
     patterns = model.reembed(compare="pattern")
-    assert "mostly shows" not in patterns.summary() + fit(cl.hide(board.data, 0.5)).summary()
+    assert "follows" not in patterns.summary()
+    assert (
+        "follows"
+        not in fit(cl.hide(board.data.sub(board.data.mean(axis=1), axis=0), 0.5)).summary()
+    )
     assert adjusted_rand_score(board.row_annotations["cluster"], patterns.row_clusters(4)) == 1
 
 
 def test_a_map_of_gaps_says_so():
     data = np.random.default_rng(0).normal(size=(200, 40))
     data = np.where(data > np.where(np.arange(200) < 100, -0.5, 9)[:, None], np.nan, data)
-    assert "row map mostly shows which values are missing" in fit(data).summary()
+    assert "On the row map, neighbors also have similar gaps" in fit(data).summary()
 
 
 @pytest.mark.parametrize("compare", ["values", "unsigned"])

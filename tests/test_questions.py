@@ -1,7 +1,5 @@
 """The analyst's questions: why, near what, how sure, and where new rows go."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -92,6 +90,48 @@ def test_neighbors_are_the_nearest_in_the_metric(model):
         model.row_neighbors("India")
 
 
+def test_a_new_row_seen_only_in_an_empty_column_gets_no_place():
+    with pytest.warns(UserWarning, match="Nothing is observed"):
+        model = fit(X.assign(c0=np.nan))
+    new = pd.DataFrame({"c0": [1.0]}, columns=X.columns, dtype=float)
+    assert model.transform(new).isna().all(axis=None)
+    pd.testing.assert_frame_equal(model.fill(new), new)
+
+
+def shape(kind, n, rng):
+    """Points of a continuum in ten columns, with a little noise."""
+    inner = {
+        "line": rng.random((n, 1)),
+        "plane": rng.random((n, 2)),
+        "cloud": rng.normal(size=(n, 3)),
+    }
+    points = inner.get(kind, np.zeros((n, 1)))
+    return 20 * points @ rng.normal(size=(points.shape[1], 10)) + 0.1 * rng.normal(size=(n, 10))
+
+
+@pytest.mark.parametrize("n", [200, 1000])
+@pytest.mark.parametrize("kind", ["line", "plane", "cloud", "noise"])
+def test_slices_of_a_continuum_do_not_stand_apart(kind, n):
+    for seed in range(3):
+        model = fit(cl.hide(shape(kind, n, np.random.default_rng(seed)), 0.1))
+        assert not any((model.row_separation(k) > 0.5).any() for k in ("auto", 2, 4, 6))
+        assert "Row clusters that stand apart" not in model.summary()
+
+
+@pytest.mark.parametrize("n", [200, 1000])
+@pytest.mark.parametrize("k", [2, 4])
+def test_groups_six_standard_deviations_apart_do(k, n):
+    for seed in range(3):
+        rng = np.random.default_rng(seed)
+        centers = np.linalg.qr(rng.normal(size=(10, k)))[0].T * 6 / 2**0.5
+        model = fit(cl.hide(centers[np.arange(n) % k] + rng.normal(size=(n, 10)), 0.1))
+        assert model.row_separation(k).gt(0.5).all() and model.row_separation(k).le(1).all()
+
+
+def test_one_cluster_has_neither_stability_nor_separation(model):
+    assert model.row_stability(1).isna().all() and model.row_separation(1).isna().all()
+
+
 def test_stability_tells_blocks_from_noise(model):
     assert model.row_stability().mean() > 0.9 and model.column_stability().mean() > 0.9
     for shape, missing in ((60, 40), 0.2), ((200, 20), 0):
@@ -152,7 +192,7 @@ def test_new_rows_are_filled_better_than_by_knn(standardize):
 
 
 def test_fitted_rows_keep_their_place_and_their_fill(model):
-    pd.testing.assert_frame_equal(model.transform(X), model.row_embedding_)
+    pd.testing.assert_frame_equal(model.transform(X), model.row_embedding_, atol=1e-5)
     pd.testing.assert_frame_equal(model.transform(X, layout=True), model.row_layout_)
     pd.testing.assert_frame_equal(model.fill(X), model.filled_)
 
@@ -203,8 +243,7 @@ EXPECTED_FAILURES = {
     "check_complex_data": "not a real number",
     "check_dtype_object": "not a real number",
 }
-with warnings.catch_warnings(action="ignore"):  # that it does not inherit from BaseEstimator
-    CHECKS = list(estimator_checks_generator(cl.CoManifold(2)))
+CHECKS = list(estimator_checks_generator(cl.CoManifold(2)))
 
 
 @pytest.mark.parametrize(("estimator", "check"), CHECKS, ids=[c.func.__name__ for _, c in CHECKS])

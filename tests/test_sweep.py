@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import CancelledError
+from functools import partial
 
 import numpy as np
 import oracles
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 import comanifold_lite as cl
-from comanifold_lite.core import mm
+from comanifold_lite.core import mm, quadratic
 from comanifold_lite.core import sweep as core
 from comanifold_lite.model.fill import scales
 from comanifold_lite.runtime import ConvergenceWarning, computing
@@ -53,8 +54,7 @@ def test_the_slides_metric_sums_every_scale_with_the_slides_weights():
 def test_the_scales_that_the_default_leaves_out_hardly_matter(data, monkeypatch):
     gappy = cl.hide(getattr(cl.datasets, data)().data.iloc[:, :100], 0.6)
     thinned = cl.sweep(gappy).row_distances()
-    monkeypatch.setattr(smoothing, "STRIDE", 1)
-    monkeypatch.setattr(smoothing, "LIGHTEST", 1e-30)
+    monkeypatch.setattr(scales, "STRIDE", 1)
     assert np.corrcoef(thinned.ravel(), cl.sweep(gappy).row_distances().ravel())[0, 1] > 0.995
 
 
@@ -101,7 +101,7 @@ def test_the_grid_starts_below_the_first_fusion_and_passes_the_true_blocks():
 def excess(sweep):
     """For each scale, its F in X's units over that of the minimum which MM reaches from it."""
     start = cl.low_rank_fill(X)
-    edges = cl.neighbor_graph(start), cl.neighbor_graph(start.T)
+    edges = cl.neighbor_graph(start, 4), cl.neighbor_graph(start.T, 4)
     for scale in sweep.scales.values():
         rest = scale.gamma_r, scale.gamma_c, *edges
         yield oracles.F(scale.U, X, *rest) / cl.cocluster(X, *rest, start=scale.U).objective[-1]
@@ -120,10 +120,48 @@ def test_most_quickly_solved_scales_are_near_a_minimum_and_the_metric_hardly_dif
     assert np.corrcoef(quick.row_distances().ravel(), tight.row_distances().ravel())[0, 1] > 0.999
 
 
+@pytest.mark.parametrize("metric", ["anchored", "slides"])
+@pytest.mark.parametrize("data", ["senate", "lung100", "speeches", "checkerboard", "factbook"])
+def test_each_scale_ends_within_five_percent_of_a_tight_solve_from_it(data, metric):
+    table = cl.hide(getattr(cl.datasets, data)().data, 0.5)
+    grid = cl.sweep(
+        (table - table.mean()) / table.std() if data == "factbook" else table, metric=metric
+    )._grid
+    for l, k in grid.places():
+        if l % 3 == k % 3 == 0:
+            V = grid.at(l, k)
+            V = V._replace(U=V.U.astype(float), W=V.W.astype(float), S=V.S.astype(float))
+            history = [F for _, F in mm.minimize(V, *grid.gammas(l, k), mm.QUADRATIC)]
+            assert history[0] < 1.05 * history[-1]
+
+
+def rises(grid):
+    """The largest share by which a step of the sweep raises F."""
+    for place in grid.places()[1:]:
+        V = grid.at(*grid._finer(*place))
+        history = np.array([F for _, F in mm.minimize(V, *grid.gammas(*place), grid.settings)])
+        yield (np.diff(history) / history[1:]).max(initial=0)
+
+
+def test_no_step_of_a_sweep_raises_f_though_unchecked_contraction_would():
+    grid = cl.sweep(cl.hide(cl.datasets.helix().data, 0.5))._grid
+    assert max(rises(grid)) <= 0
+    grid.settings = grid.settings._replace(step=partial(quadratic._step, rigid=2, cg_steps=3))
+    assert max(rises(grid)) > 0.01
+
+
+def test_every_step_of_alpha_changes_the_weights_and_the_mean_fill_is_near_the_metric():
+    sweep = cl.sweep(X)
+    weights = [[*sweep.weights(alpha).values()] for alpha in np.linspace(-1, 1, 21)]
+    assert np.abs(np.diff(weights, axis=0)).sum(axis=1).min() > 0.02
+    mean = sweep.filled(-0.5)
+    assert np.corrcoef(cdist(mean, mean).ravel(), sweep.row_distances().ravel())[0, 1] > 0.999
+
+
 def test_a_scale_that_does_not_settle_warns(monkeypatch):
     monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, mm.QUICK._replace(max_iter=1)))
     with pytest.warns(ConvergenceWarning):
-        cl.sweep(X)
+        cl.sweep(X).weights()
 
 
 def test_cocluster_and_the_fit_run_the_one_mm_loop(monkeypatch):

@@ -65,4 +65,4 @@ QUADRATIC = Settings(partial(quadratic_step, rigid=RIGID, cg_steps=10))
 # For a sweep, where each scale starts near its answer. A spring twice as stiff as its data has no
 # resting place short of fusion, so it is contracted at once. F often creeps before groups fuse,
 # and a larger tol would stop there.
-QUICK = Settings(partial(quadratic_step, rigid=2, cg_steps=3), tol=3e-5)
+QUICK = Settings(partial(quadratic_step, rigid=2, cg_steps=3), tol=1e-5)

@@ -335,7 +335,9 @@ class CoManifold(TransformerMixin, BaseEstimator):
             )
         self._usual = usual or self._charts(ALPHA, count, [None, None])
         charts = (
-            self._usual if self.alpha == ALPHA or not self._fill.alpha_matters else self._charts(self.alpha, count, self._usual)
+            self._usual
+            if self.alpha == ALPHA or not self._fill.alpha_matters
+            else self._charts(self.alpha, count, self._usual)
         )
         names = [f"coordinate_{i + 1}" for i in range(count)]
         self._sides = [

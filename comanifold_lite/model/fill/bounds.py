@@ -38,12 +38,12 @@ def _floor(X: np.ndarray, axis: int) -> np.ndarray:
 
 
 class Logs:
-    """The logarithms of the columns of positive amounts that are more symmetric that way."""
+    """The logarithms of the columns (or rows) of positive amounts that are more symmetric so."""
 
-    def __init__(self, X: np.ndarray) -> None:
-        self.low = np.fmin.reduce(X)
+    def __init__(self, X: np.ndarray, by_row: bool) -> None:
+        self.low = np.fmin.reduce(X, int(by_row), keepdims=True)
         L = np.log(X, X.copy(), where=self.low > 0)
-        self.skewed = _skewness(L) < _skewness(X)
+        self.skewed = _skewness(L, by_row) < _skewness(X, by_row)
 
     def apply(self, X: np.ndarray) -> np.ndarray:
         return np.log(np.maximum(X, self.low / 2), X.copy(), where=self.skewed)
@@ -52,7 +52,7 @@ class Logs:
         return np.exp(np.minimum(L, 700), L.copy(), where=self.skewed)
 
 
-def _skewness(X: np.ndarray) -> np.ndarray:
-    """Its size, for each column. Two values are as skewed either way, and rounding says so."""
-    Z = np.nan_to_num(Scaling.of(X, "columns").apply(X))
-    return np.abs(np.vecdot(Z.T * Z.T, Z.T) / len(Z)).round(6)
+def _skewness(X: np.ndarray, by_row: bool) -> np.ndarray:
+    """Its size. Two values are as skewed either way, and rounding says so."""
+    Z = np.nan_to_num(Scaling.of(X, "rows" if by_row else "columns").apply(X))
+    return np.abs(np.mean(Z * Z * Z, int(by_row), keepdims=True)).round(6)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.blocks import expanded
 from ...core.metric import filled
-from ..prepare.units import Units
+from ..prepare.units import Scaling, Units
 from .bounds import Bounds, Logs
 from .donors import Donors
 from .scales import grid
@@ -47,20 +47,20 @@ class Guesses:
 
     def __init__(self, X: np.ndarray, recipe: Recipe) -> None:
         self.start = start = Start(X, Units.of_fill(X, recipe.standardize))
-        Y, self.logs, self.bounds = start.Y, Logs(X), Bounds.of(X, start.units.by_row)
-        self.times = recipe.times
+        Y, by_row, self.times = start.Y, start.units.by_row, recipe.times
+        self.logs, self.bounds = Logs(X, by_row), Bounds.of(X, by_row)
         local = start.around(Y, Donors(Y, filled(Y, start.fit)).for_fitted())
         scales = grid(Y, local, recipe.n_neighbors)
         made: dict[Any, np.ndarray] = {"start": start.fit, "local": local}
         made |= {place: expanded(scales.at(*place)) for place in PLACES}
-        for axis, times in enumerate(recipe.times):
-            if times is not None:
-                made |= dict(zip(in_order(axis), self._lines(times, axis), strict=True))
         made = {name: start.scaling.undo(M) for name, M in made.items()}
         if self.logs.skewed.any():
             L = self.logs.apply(X)
-            logs = Start(L, Units(L, "columns"))
+            logs = Start(L, Units(L, "rows" if by_row else "columns"))
             made["logs"] = self.logs.undo(logs.scaling.undo(logs.fit))
+        for axis, times in enumerate(self.times):
+            if times is not None:
+                made |= dict(zip(in_order(axis), self._lines(X, times, axis), strict=True))
         self.made = {name: self.bounds.clip(M) for name, M in made.items()}
 
     def doubt(self, shares: Sequence[float]) -> np.ndarray:
@@ -71,14 +71,14 @@ class Guesses:
                 doubt *= wander(self.start.Y, times, axis) ** share
         return doubt
 
-    def _lines(self, times: np.ndarray, axis: int) -> list[np.ndarray]:
+    def _lines(self, X: np.ndarray, times: np.ndarray, axis: int) -> list[np.ndarray]:
         """Past the ends of a series, where there is no line to draw, all follow other series."""
-        Y, between = self.start.Y, inside(self.start.Y, times, axis)
-        by_start = line(Y, times, axis, self.start.left_out())
-        straight = line(Y, times, axis, self.start.scaling.apply(np.zeros_like(Y)))
-        by_donors = line(
-            Y, times, axis, Donors(Y, np.where(between, straight, by_start)).for_fitted()
-        )
+        Y, scaling, between = self.start.Y, self.start.scaling, inside(X, times, axis)
+        straight = line(X, times, axis, 0)
+        by_start = line(X, times, axis, scaling.undo(self.start.left_out()))
+        donors = Donors(Y, scaling.apply(np.where(between, straight, by_start)))
+        by_donors = line(X, times, axis, scaling.undo(donors.for_fitted()))
         straight = np.where(between, straight, by_donors)
         mean = neighbors_mean(straight, times, axis)
-        return [straight, by_donors, by_start, mean + low_rank(Y - mean)]
+        surprises = Scaling(mean, Scaling.of(X, "rows" if axis else "columns").spread)
+        return [straight, by_donors, by_start, surprises.undo(low_rank(surprises.apply(X)))]

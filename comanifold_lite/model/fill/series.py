@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def line(Y: np.ndarray, times: np.ndarray, axis: int, guide: np.ndarray) -> np.ndarray:
+def line(Y: np.ndarray, times: np.ndarray, axis: int, guide: np.ndarray | int) -> np.ndarray:
     """The guide, plus straight lines between the values of Y − guide. They are flat at the ends."""
     order, lines = times.argsort(), np.zeros_like(Y)
     for values, out in zip((Y - guide).swapaxes(1, axis), lines.swapaxes(1, axis), strict=True):

@@ -94,10 +94,11 @@ class Start:
         """The variance of each cell given its row's observed entries, over its column's noise."""
         squares = self.columns.square.reshape(len(self.noise), -1).T
 
-        def variances(precision: np.ndarray, _: np.ndarray) -> np.ndarray:
-            return _inverses(precision).reshape(len(precision), -1) @ squares
+        def variances(precision: np.ndarray, pull: np.ndarray) -> np.ndarray:
+            A = _solved(precision, pull)
+            return A.square.reshape(len(pull), -1) @ squares - (A.mean @ self.columns.mean.T) ** 2
 
-        return 1 + self._by_rows(variances, self.Y, self.prior) / self.noise
+        return 1 + self._by_rows(variances, self.Y, self.prior).clip(0) / self.noise
 
     def _by_rows(self, job: Callable[..., np.ndarray], Y: np.ndarray, prior: tuple) -> np.ndarray:
         def solve(rows: np.ndarray) -> np.ndarray:

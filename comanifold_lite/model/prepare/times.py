@@ -24,7 +24,11 @@ def times_of(labels: Any) -> np.ndarray | None:
             times = read(labels.astype(str))
             distinct = np.unique(times)
             unlabeled = np.array_equal(distinct, np.arange(len(times)))
-            return times if np.isfinite(times).all() and 2 * len(distinct) > len(times) and not unlabeled else None
+            return (
+                times
+                if np.isfinite(times).all() and 2 * len(distinct) > len(times) and not unlabeled
+                else None
+            )
     return None
 
 

@@ -101,13 +101,12 @@ def _unlikeness(logs: np.ndarray, counts: np.ndarray) -> float:
     """From 0 to 1, by the column whose spread is farthest from the usual, beyond chance."""
     if len(logs) < 2:
         return 0.0
-    logs, reach = (
-        logs - np.median(logs),
-        np.sqrt(2 * np.log(len(logs))),
-    )  # of the extreme of so many
-    above = logs - reach / np.sqrt(counts)
-    # A small column takes nothing from the others, so it counts only beyond their own scatter.
-    below = -logs - reach * np.maximum(1 / np.sqrt(counts), np.median(np.abs(logs)) / MAD)
+    extreme = np.log(len(logs))  # the farthest of so many normal values is √(2 × this) out
+    logs, chance = logs - np.median(logs), np.sqrt(2 * extreme / counts)
+    # A few values often lie close by chance. And a small column takes nothing from the others,
+    # so it counts only beyond their own scatter.
+    scatter = np.sqrt(2 * extreme) * np.median(np.abs(logs)) / MAD
+    above, below = logs - chance, -logs - np.maximum(chance + extreme / counts, scatter)
     ratio = np.exp(min(max(above.max(), below.max()), 100))
     return float(np.interp((ratio**2 - 1) / len(logs), [ALIKE, MIXED], [0, 1]))
 
