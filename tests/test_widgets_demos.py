@@ -86,6 +86,7 @@ def test_every_gesture_has_an_effect(demo):
             replies.clear()
             for point in itertools.product(np.arange(0, 1, 0.05), repeat=2):
                 demo.receive({"gesture": gesture, "panel": panel["name"], "point": point})
+                demo.wait()
                 if any(replies):
                     break
             assert demo.error is None and any(replies), (gesture, panel["name"])
