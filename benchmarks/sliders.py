@@ -180,7 +180,7 @@ def run() -> Iterator[Row]:
                 page.add_style_tag(content=".jp-Cell-inputWrapper { display: none !important; }")
                 for data in "lung100", "helix":
                     cells = show(page, data, TOUR, RIVAL_TOUR)
-                    for move, count in (step, 2), (drag, 4):
+                    for move, count in (step, 2), (drag, 3):
                         for label in KEYS:
                             yield compare(page, cells, move, label, count, data)
                 for times in 1, 10:

@@ -28,7 +28,9 @@ function render({ model, el }) {
     const [kind] = waiting.keys();
     // A drag whose frame is in store can wait to be reported, while the next ones are fetched.
     const inStore = kind === frames.held && slider.now().heading && showing() !== frames.real;
-    const ahead = (kind === undefined || inStore) && frames.wanted(slider);
+    // A slow frame would hold up the tips of someone who is reading the picture.
+    const reading = plan.controls[frames.held]?.slow && view.root.querySelector("canvas:hover");
+    const ahead = (kind === undefined || inStore) && !reading && frames.wanted(slider);
     if (ahead) return ahead;
     const question = waiting.get(kind);
     waiting.delete(kind);
@@ -70,6 +72,7 @@ function render({ model, el }) {
       const [dx, dy] = gesture === "turn" && unsent && "point" in unsent ? unsent.point : [0, 0];
       ask(gesture, { gesture, panel: panel.name, point: [x + dx, y + dy] });
     };
+    canvas.addEventListener("pointerleave", next);
     if (panel.gestures.length) {
       listen(canvas, panel.gestures, tell, (at, marked) => view.point(panel, at, marked));
     }
