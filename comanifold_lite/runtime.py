@@ -51,6 +51,8 @@ def check_stop() -> None:
         raise KeyboardInterrupt
     if any(stop.is_set() for stop in _stops.get()):
         raise CancelledError
+    if (bar := _bar.get()) is not None:
+        bar.update(0)  # so that it appears, and its clock runs, within a long stage
 
 
 @contextmanager
@@ -85,8 +87,10 @@ def progress(label: str, stages: int, shown: bool) -> Iterator[None]:
     """
     watched = sys.stderr and (sys.stderr.isatty() or "ipykernel" in type(sys.stderr).__module__)
     hidden = not (shown and watched) or _bar.get() is not None
-    form = "{desc}: stage {n} of {total} |{bar}| {elapsed}"
-    with _Bar(None, label, stages, False, bar_format=form, delay=2, disable=hidden) as bar:
+    form = "{desc}: stage {n} of {total} |{bar}| {elapsed}" if stages > 1 else "{desc}: {elapsed}"
+    with _Bar(
+        None, label, stages, False, bar_format=form, delay=2, miniters=0, disable=hidden
+    ) as bar:
         outer = _bar.set(bar)
         try:
             with computing():

@@ -22,9 +22,14 @@ def test_a_pages_examples(page, tmp_path, monkeypatch):
     assert tried and not failed
 
 
-def test_the_examples_of_the_first_release_still_run(tmp_path, monkeypatch):
+# Each release's examples that now print something else, as the changelog says.
+CHANGED = {"0.1.0": ["np.allclose", "sorted"], "0.2.0": ["np.allclose", "print", "[round", "print"]}
+
+
+@pytest.mark.parametrize("release", CHANGED)
+def test_the_examples_of_earlier_releases_still_run(release, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text, differing = (ROOT / "tests/examples-0.1.0.txt").read_text("utf-8"), []
+    text, differing = (ROOT / f"tests/examples-{release}.txt").read_text("utf-8"), []
 
     class Runner(doctest.DocTestRunner):
         def report_failure(self, out, test, example, got):
@@ -33,10 +38,10 @@ def test_the_examples_of_the_first_release_still_run(tmp_path, monkeypatch):
         def report_unexpected_exception(self, out, test, example, exc_info):
             raise exc_info[1]
 
-    result = Runner().run(doctest.DocTestParser().get_doctest(text, {}, "0.1.0", None, 0))
+    result = Runner().run(doctest.DocTestParser().get_doctest(text, {}, release, None, 0))
     pyplot.close("all")
     assert result.attempted > 40
-    assert differing == ["sorted"]
+    assert differing == CHANGED[release]
 
 
 @pytest.mark.parametrize("module", ["tables.reader", "explorer"])

@@ -24,7 +24,7 @@ from .findings import Finding
 from .maps.bandwidth import BANDWIDTH, check_bandwidth
 from .maps.chart import Chart
 from .maps.metric import Metric, SlidesMetric, comparisons
-from .prepare.inputs import AXES, check_alpha, check_count, check_sweep, is_a, labeled, labels_of
+from .prepare.inputs import check_alpha, check_count, check_sweep, is_a, labeled, labels_of
 from .prepare.matching import new_rows
 from .prepare.table import Table
 from .side import LAYOUT, Side
@@ -64,11 +64,11 @@ class CoManifold(TransformerMixin, BaseEstimator):
     """Coordinates for the rows and for the columns of a matrix with gaps.
 
     Fills the gaps from a low-rank fit, similar rows and co-clusterings at several scales, weighted
-    by how well each predicts held-out values. Then embeds each axis of that fill by a diffusion map.
+    by how well each predicts held-out values. Then embeds each axis of that by a diffusion map.
 
     Results are labeled when X is a DataFrame or AnnData, and arrays otherwise. An item with nothing
-    observed gets NaN, or the label −1. Each `row_` name has a `column_` twin. `fit` makes the fill and
-    the diffusion maps, and everything else is computed when first asked for.
+    observed gets NaN, or the label −1. Each `row_` name has a `column_` twin. `fit` makes the
+    fill and the diffusion maps, and everything else is computed when first asked for.
 
     Parameters
     ----------
@@ -172,7 +172,7 @@ class CoManifold(TransformerMixin, BaseEstimator):
 
         It shares this model's fill and sweep, so only the maps are made again.
         """
-        with self._working("embedding", 2):
+        with self._working("embedding"):
             model = copy.copy(self).set_params(**params)
             changed = {
                 name for name, value in model.get_params().items() if value != self._fitted[name]
@@ -311,11 +311,13 @@ class CoManifold(TransformerMixin, BaseEstimator):
         """A copy of this model, taken through the three stages."""
         check_sweep(self.n_neighbors, self.metric)
         model = copy.copy(self)
-        with progressing("fitting", 4, self.progress):
+        with progressing("fitting", 3, self.progress):
             advance("preparing")
             model._table = table = Table(X, self.standardize)
             advance("filling")
             model._fill = Fill(table, self.n_neighbors, self.metric)
+            model._fill.at(ALPHA)
+            advance("mapping")
             model._embed(None)
         model.n_features_in_, model.standardize_ = table.given.shape[1], table.units.along
         model.annotations_ = None, None
@@ -345,22 +347,15 @@ class CoManifold(TransformerMixin, BaseEstimator):
             for axis, chart in enumerate(charts)
         ]
         self._fitted = self.get_params()
-        vars(self).pop("_findings", None)
+        self.__dict__.pop("_findings", None)
 
     def _charts(self, alpha: float, count: int, guides: list[Any]) -> list[Chart]:
-        table, charts = self._table, []
-        if self.metric == "slides":
-            sweep = self._fill.sweep
-            Z = sweep.filled(alpha)[table.cells]
-        else:
-            Z = table.units.scaling.apply(self._fill.at(alpha))
+        table, fill, charts = self._table, self._fill, []
+        slides = self.metric == "slides"
+        Z = fill.sweep.filled(alpha)[table.cells] if slides else fill.standardized(alpha)
         for axis, compare in enumerate(comparisons(self.compare)):
-            advance(f"mapping the {AXES[axis]}s")
-            items = Z.swapaxes(0, axis)
-            if self.metric == "slides":
-                metric = SlidesMetric(items, compare, sweep, axis, alpha)
-            else:
-                metric = Metric(items, compare)
+            items = Z.swapaxes(0, axis), compare
+            metric = SlidesMetric(*items, fill.sweep, axis, alpha) if slides else Metric(*items)
             charts.append(Chart(metric, table.orders[axis], self.bandwidth, count, guides[axis]))
         return charts
 

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from ..runtime import advance
 from .maps.chart import Chart
+from .maps.tree import MOST_GROUPS
 from .prepare.order import sample
 from .prepare.units import Scaling
 
@@ -22,7 +23,6 @@ MOST_POINTS = 300  # are enough to find those components
 MOST_MEMBERS = 2000  # of a cluster; in the arranged order, the first are a random sample
 WIDTH = 0.6  # of the density's kernel, in standard deviations within the two clusters
 STOPS = 40  # along the line between them
-CHANCE = 1.0  # standard errors
 
 
 def profiles(X: np.ndarray, labels: np.ndarray, wanted: int) -> dict[str, np.ndarray]:
@@ -79,8 +79,9 @@ def principal_components(chart: Chart) -> np.ndarray:
     squares = np.square(chart.metric.apart(points, points[some]), dtype=float)
     squares -= squares[some].mean(axis=0)
     squares -= squares.mean(axis=1, keepdims=True)
-    values, vectors = np.linalg.eigh(squares[some])
-    return squares @ (vectors / np.sqrt(np.maximum(-values, -1e-9 * values[0] + 1e-30)))[:, :50]
+    values, vectors = np.linalg.eigh(squares[some])  # the most negative come first
+    lengths = np.sqrt(np.maximum(-values, -1e-9 * values[0] + 1e-30))
+    return squares @ (vectors / lengths)[:, :MOST_GROUPS]
 
 
 def separation(components: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -107,9 +108,7 @@ def _valley(A: np.ndarray, B: np.ndarray) -> float:
     stops = np.linspace(a.mean(), b.mean(), STOPS)
     counts = np.exp(-0.5 * np.square((stops[:, None] - np.append(a, b)) / width)).sum(axis=1)
     peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
-    return float(
-        np.max(1 - (counts + CHANCE * np.sqrt(counts + 1)) / np.maximum(peaks, 1e-30)).clip(0)
-    )
+    return float(np.max(1 - (counts + np.sqrt(counts + 1)) / np.maximum(peaks, 1e-30)).clip(0))
 
 
 def _ratio(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -16,6 +16,10 @@ from .side import Side
 FEWEST = 20  # items; with fewer, chance alone gives high correlations and hides valleys
 CLOSELY = 0.9  # a coordinate with this correlation follows the items' means, or their gaps
 LITTLE_BETTER = 0.95  # than the baseline's error
+SOME_GAPS = 0.1  # a smaller share of gaps cannot shape a map
+SIMILAR = 1 / 3  # neighbors' gaps are similar if they differ this share as much as any two items'
+UNLIKELY = 1.5  # standard errors past the largest correlation that chance would give
+MOST_SUSPECTS = 100  # columns tried as identifiers, which keeps the work linear
 NAMED = 5  # a line names this many items, and counts the rest
 
 
@@ -121,15 +125,16 @@ def _units(table: Table) -> str:
 
 def _identifiers(table: Table) -> np.ndarray:
     """The columns of distinct whole numbers whose correlations with the others are all chance."""
-    X, counts = table.given, (~np.isnan(table.given)).sum(axis=0)
+    X, observed = table.given, ~np.isnan(table.given)
     distinct = (np.diff(np.sort(X, axis=0), axis=0) != 0).all(axis=0)
-    suspects = np.flatnonzero(distinct & ~(X % 1 > 0).any(axis=0) & (counts >= FEWEST))[:100]
+    whole = ~(X % 1 > 0).any(axis=0)
+    suspects = np.flatnonzero(distinct & whole & (observed.sum(axis=0) >= FEWEST))
+    suspects = suspects[:MOST_SUSPECTS]
     Z = np.nan_to_num(Scaling.of(X, "columns").apply(X))
-    z = np.abs(Z[:, suspects].T @ Z) / np.sqrt(
-        np.maximum(np.square(Z[:, suspects]).T @ (Z != 0), 1)
-    )
+    errors = np.sqrt(np.maximum(np.square(Z[:, suspects]).T @ observed, 1))
+    z = np.abs(Z[:, suspects].T @ Z) / errors
     z[np.arange(len(suspects)), suspects] = 0
-    return suspects[z.max(axis=1) < np.sqrt(2 * np.log(X.shape[1])) + 1.5]
+    return suspects[z.max(axis=1) < np.sqrt(2 * np.log(X.shape[1])) + UNLIKELY]
 
 
 def _of_map(side: Side) -> Iterator[Finding]:
@@ -144,9 +149,9 @@ def _of_map(side: Side) -> Iterator[Finding]:
         )
     gaps, some = np.isnan(side.table.X.swapaxes(0, side.axis))[: chart.n], sample(chart.n, 1000)
     near = np.mean([(gaps[some] != gaps[nth]).mean() for nth in chart.graph[0][some, :5].T])
-    alike = near < 2 * gaps.var(axis=0).mean() / 3  # a third of what any two differ by
+    alike = near < SIMILAR * 2 * gaps.var(axis=0).mean()
     follows = _correlation(gaps.sum(axis=1), first) > CLOSELY**2
-    if gaps.mean() > 0.1 and (alike or follows) and chart.order.times is None:
+    if gaps.mean() > SOME_GAPS and (alike or follows) and chart.order.times is None:
         yield Finding(
             "gaps",
             name,

@@ -20,7 +20,7 @@ from .prepare.matching import groups, positions
 from .prepare.table import Table
 
 LAYOUT = ["layout_1", "layout_2"]
-LARGEST_MATRIX = 2**31  # bytes
+SMALL_MATRIX, LARGEST_MATRIX = 2**25, 2**31  # bytes; past the first, single precision will do
 
 
 @dataclass(repr=False, eq=False)
@@ -63,12 +63,13 @@ class Side:
         order, metric = self.chart.order, self.chart.metric
         if (size := 4 * order.size**2) > LARGEST_MATRIX:
             raise ValueError(
-                f"The distances between {order.size:,} items would take {size / 2**30:.1f} GiB, past "
-                f"the limit of {LARGEST_MATRIX / 2**30:.0f} GiB. Use row_neighbors or row_graph_."
+                f"The distances between {order.size:,} items would take {size / 2**30:.1f} GiB, "
+                f"past the limit of {LARGEST_MATRIX / 2**30:.0f} GiB. "
+                "Use row_neighbors or row_graph_."
             )
         places = order.restore(order.twins)
         D = metric.between(places, places)
-        D = np.minimum(D, D.T, dtype=float if size < 2**25 else None)  # they differ by rounding
+        D = np.minimum(D, D.T, dtype=float if size < SMALL_MATRIX else None)
         D *= metric.unit
         D[places < 0], D[:, places < 0] = np.nan, np.nan
         return labeled(D, self.names, self.names) if self.table.labels else D

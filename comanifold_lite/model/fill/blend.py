@@ -50,10 +50,9 @@ class Fill:
 
     @cached_property
     def sweep(self) -> Sweep:
-        """Every scale in the maps' units, from this fill, or for the slides' metric from the start."""
-        scaling = self.table.units.scaling
-        Z = scaling.apply(self.X)
-        first = low_rank(Z) if self.metric == "slides" else scaling.apply(self.at(ALPHA))
+        """Every scale in the maps' units. It sets out from the fill, or on the slides the start."""
+        Z = self.table.units.scaling.apply(self.X)
+        first = low_rank(Z) if self.metric == "slides" else self.standardized(ALPHA)
         return Sweep(Z, first, self.recipe.n_neighbors, self.metric, self.table.orders)
 
     @property
@@ -76,6 +75,10 @@ class Fill:
             return self.X
         blend: Any = sum(w * self.guesses.made[name] for name, w in self.weights(alpha).items())
         return filled(self.X, self.guesses.bounds.clip(blend)[self.twins])
+
+    def standardized(self, alpha: float) -> np.ndarray:
+        """The same in the maps' units."""
+        return self.table.units.scaling.apply(self.at(alpha))
 
     def ordered(self, axis: int) -> bool:
         """Whether the guesses from this axis's order have earned their weight."""

@@ -19,14 +19,14 @@ class Donors:
         self.F, self.gaps = F[self.pool], np.isnan(Y[self.pool])
 
     def for_fitted(self) -> np.ndarray:
-        """For each row of Y, the mean of its donors. The nearest weighs 1, the next ½, and so on."""
+        """For each row of Y, the mean of its donors, with the weights 1, ½, ⅓, … by rank."""
         own = np.full(len(self.Y), -1)
         own[self.pool] = np.arange(len(self.pool))
         found = others(self._nearest(self.Y), own)
         return self._mean(found, np.ones(found.shape))
 
     def for_new(self, Y: np.ndarray) -> np.ndarray:
-        """The same for new rows. As one nears a donor, in values and gaps, that donor takes over."""
+        """The same for new rows. A donor with nearly the same values and gaps takes over."""
         found, gaps = self._nearest(Y), np.isnan(Y)
         misses = [
             np.nansum((Y - self.F[nth]) ** 2, axis=1) + (gaps != self.gaps[nth]).sum(axis=1)

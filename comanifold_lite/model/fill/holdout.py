@@ -54,7 +54,7 @@ class Trial:
     """The held-out cells (i, j), the blend's `guess` at them, and the `result`."""
 
     def __init__(self, X: np.ndarray, whole: Guesses, folds: Sequence[Fold]) -> None:
-        """The weights heed errors in the fill's own units. A fold that lacks a guess uses its start."""
+        """The weights heed errors in the fill's units. A fold without logs uses its start."""
         names, spread, units = [*whole.made], error_unit(X, whole), whole.start.scaling.spread
         self.folds = folds
         self.i, self.j = np.hstack([np.empty((2, 0), int), *(fold.cells for fold in folds)])
@@ -121,7 +121,7 @@ def _like_the_gaps(observed: np.ndarray, times: Sequence[Any]) -> np.ndarray:
 
 
 def error_unit(X: np.ndarray, guesses: Guesses) -> np.ndarray:
-    """For each cell, its column's standard deviation, or as far as rows have the units, its row's."""
+    """A cell's column's standard deviation, or as far as rows have the units, its row's."""
     degree = guesses.start.units.degree * guesses.start.units.by_row
     rows, columns = (Scaling.of(X, along).spread for along in ("rows", "columns"))
     rows, columns = (np.where(spread > 0, spread, typical(spread)) for spread in (rows, columns))

@@ -1,4 +1,4 @@
-"""The core's sweep, with its start, graphs and anchor, in the units and order of a user's matrix."""
+"""The core's sweep, given its graphs and anchor, in the units and order of a user's matrix."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ from ...core.sweep import Grid, Place
 from ...runtime import computing, each
 from ..neighbors import euclidean, neighbor_edges
 from ..prepare.inputs import check_alpha
-from ..prepare.order import Order, restore, restore_pairs
+from ..prepare.order import Order, restore
 from ..prepare.units import Scaling
 from .offsets import Offsets
 
@@ -122,7 +122,7 @@ class Sweep:
     def distances(self, axis: int, alpha: float, stop: threading.Event | None = None) -> np.ndarray:
         """d(i, j) = Σ weight × ‖X̃_i − X̃_j‖, between rows (axis 0) or columns (axis 1)."""
         with computing(stop):
-            return restore_pairs(self.summed(axis, alpha, euclidean), self._orders[axis])
+            return restore(self.summed(axis, alpha, euclidean), *[self._orders[axis]] * 2)
 
     def row_distances(self, alpha: float = ALPHA) -> np.ndarray:
         return self.distances(0, alpha)
@@ -141,7 +141,7 @@ class Sweep:
         return f"<Sweep of {self._orders[0].size:,} rows by {self._orders[1].size:,} columns>"
 
     def _relative(self, alpha: float) -> tuple[np.ndarray, float]:
-        """Each γ over the heaviest scale's, so that no weight overflows, and that scale's weight."""
+        """Each γ over the heaviest scale's, so that none overflows, and that scale's weight."""
         check_alpha(alpha)
         gammas = np.array([(scale.gamma_r, scale.gamma_c) for scale in self.scales.values()])
         heaviest = gammas[np.argmax(alpha * np.log(gammas).sum(axis=1))]

@@ -46,7 +46,7 @@ def _nearness(neighbors: np.ndarray, distances: np.ndarray) -> np.ndarray:
 
 
 def among(places: np.ndarray, distances: np.ndarray) -> np.ndarray:
-    """A weighted mean of each new item's nearest `places`, which leaves out those that lie apart."""
+    """A weighted mean of each new item's nearest `places`, less those that lie apart."""
     weights = 1 / (np.square(distances, dtype=float) + 1e-30) / np.arange(1, distances.shape[1] + 1)
     pulls = weights[:, None] / (1 + np.square(places[:, :, None] - places[:, None]).sum(axis=3))
     pulls = pulls[np.arange(len(places)), (pulls.sum(axis=2) * np.sqrt(weights)).argmax(axis=1)]

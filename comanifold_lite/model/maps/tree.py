@@ -116,7 +116,7 @@ def _by_walk(walk: DiffusionMap, between: np.ndarray) -> np.ndarray:
     parts = components(m, np.argwhere(between > CUT_OFF))[:, None]
     forks = hierarchy.ward(pdist(points) + m**0.5 * pdist(parts, "hamming"))  # parts join last
     branches = _branches(forks, count)
-    nodes = [np.flatnonzero(branches == piece).max() for piece in range(count)]
+    nodes = [int(np.flatnonzero(branches == piece).max()) for piece in range(count)]
     members = np.eye(count)[branches[:m]]
     links, sums, sizes = members.T @ between @ members, members.T @ points, members.sum(axis=0)
     for fork in range(m - count, m - 1):

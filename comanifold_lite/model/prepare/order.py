@@ -70,11 +70,6 @@ def restore(M: np.ndarray, rows: Order, columns: Order) -> np.ndarray:
     return rows.restore(columns.restore(M, axis=1))
 
 
-def restore_pairs(D: np.ndarray, order: Order) -> np.ndarray:
-    """A matrix with an entry for each pair of items, likewise."""
-    return restore(D, order, order)
-
-
 def _fingerprints(X: np.ndarray) -> np.ndarray:
     """A number for each row, which only rows with the same values and gaps share."""
     return _mixed(_bits(X) + _mixed(np.arange(X.shape[1], dtype=np.uint64))).sum(axis=1)

@@ -41,7 +41,7 @@ def _numbers(texts: pd.Index) -> np.ndarray:
 
 
 def _dates(texts: pd.Index, dayfirst: bool = False) -> np.ndarray:
-    """In days. The format comes from the first in sorted order, so that shuffling changes nothing."""
+    """In days. The first in sorted order sets the format, so that shuffling changes nothing."""
     if not texts.str.contains(r"\d{4}|\d\W\d+\W\d").all():
         raise ValueError("A date has a year.")
     dates = pd.to_datetime(texts.sort_values(), dayfirst=dayfirst, utc=True)
