@@ -185,8 +185,8 @@ def run() -> Iterator[Row]:
                             yield compare(page, cells, move, label, count, data)
                 for times in 1, 10:
                     cells = show(page, times, PHOTOGRAPH, RIVAL_PHOTOGRAPH)
-                    for label in "missing", "γ":
-                        yield compare(page, cells, drag, label, 2, f"photograph at {times}×")
+                    for label, count in ("missing", 2), ("γ", 1):  # a second γ would be in store
+                        yield compare(page, cells, drag, label, count, f"photograph at {times}×")
 
 
 def show(page: Page, case: object, *sources: str) -> list[Locator]:
