@@ -92,4 +92,5 @@ COUPLED: dict[str, Callable[[], Case]] = {  # both axes have close neighbors
     "volcano": lambda: Case(_source("datasets", "volcano")[0].loc[:, "V1":]),
     **_listed("matrices", "coupled", _pivoted),
 }
-CASES = {**SLIDES, **HELIX, **COUPLED, **TIME_DOWN, **TIME_ACROSS, **TUNING, **REPORT}
+CASES: dict[str, Callable[[], Case]] = {**SLIDES, **HELIX, **COUPLED}
+CASES |= TIME_DOWN | TIME_ACROSS | TUNING | REPORT
