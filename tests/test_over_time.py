@@ -64,6 +64,14 @@ def test_numbers_that_are_no_order_earn_nothing():
     assert not model.row_ordered_ and "order of" not in model.summary()
 
 
+def test_random_identifiers_are_no_order_in_a_small_table_either():
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        data = rng.normal(size=(60, 2)) @ rng.normal(size=(2, 6)) + rng.normal(size=(60, 6))
+        table = pd.DataFrame(cl.hide(data, 0.1), rng.choice(10**5, 60, replace=False))
+        assert not cl.CoManifold().fit(table).row_ordered_
+
+
 def test_a_new_series_is_filled_along_its_years():
     whole = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 40)).cumsum(axis=1))
     whole.columns += 1980
@@ -76,6 +84,14 @@ def test_a_new_series_is_filled_along_its_years():
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%Y%m%d", "%d %b %Y"])
 def test_dates_are_read_as_people_write_them(form):
     np.testing.assert_array_equal(np.diff(times_of(DAYS.strftime(form))), 1)
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m", "%YM%m", "%b-%y"])
+def test_months_are_read_as_months(form):
+    months = pd.date_range("2009-03-01", periods=30, freq="MS")
+    np.testing.assert_array_equal(
+        np.diff(times_of(months.strftime(form))), months.days_in_month[:-1]
+    )
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_unsigned_finds_traits_with_reversed_items():
 def test_a_map_of_means_says_so_and_its_remedy_works():
     rng, board = np.random.default_rng(0), cl.datasets.checkerboard(120, 40)
     model = fit(cl.hide(board.data + rng.normal(0, 3, (120, 1)), 0.3))
-    assert "Coordinate 1 of the rows follows each row's mean" in model.summary()
+    assert "Diffusion coordinate 1 of the rows follows each row's mean" in model.summary()
     assert 'compare="pattern"' in model.summary()
     patterns = model.reembed(compare="pattern")
     assert "follows" not in patterns.summary()

@@ -38,7 +38,7 @@ def of_table(table: Table) -> Iterator[Finding]:
     if len(cells := np.argwhere(table.distrusted)):
         rows, columns = table.axes
         named = [f"{table.given[i, j]:g} at {rows[i]}, {columns[j]}" for i, j in cells[:NAMED]]
-        text = f"Too far out to trust, so fitted as gaps: {listed(named, len(cells), '; ')}"
+        text = f"Too far out to trust, so ignored by the fit: {listed(named, len(cells), '; ')}"
         yield Finding("distrusted", None, text)
     for code in np.intersect1d(table.given[table.distrusted], CODES):
         text = f"If {code:g} marks a gap, read the file with missing={code:g} (--missing={code:g})"
@@ -144,7 +144,7 @@ def _of_map(side: Side) -> Iterator[Finding]:
         yield Finding(
             "means",
             name,
-            f"Coordinate 1 of the {name}s follows each {name}'s mean. To look past that, pass "
+            f"Diffusion coordinate 1 of the {name}s follows each {name}'s mean. To look past that, pass "
             'compare="pattern" (--compare pattern)',
         )
     gaps, some = np.isnan(side.table.X.swapaxes(0, side.axis))[: chart.n], sample(chart.n, 1000)

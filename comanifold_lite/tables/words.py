@@ -64,7 +64,11 @@ def _ask_for_order(columns: list[dict[str, str]], given: Any, others: int) -> No
             order = [typed[w] for w in sorted(typed, key=lambda w: (_rank(w), w))]
             ordered = {"answers": [order]} | ({"missing": evasive} if evasive else {})
             cause = f"{len(group)} columns share the answers {preview(order, _MOST_ANSWERS)}."
-            raise Choice(f"{cause} Give their order, lowest first.", ordered, {"answers": False})
+            raise Choice(
+                f"{cause} Give their order, lowest first: ours is a guess.",
+                ordered,
+                {"answers": False},
+            )
 
 
 def _rank(word: str) -> int:

@@ -17,7 +17,7 @@ from .scales import ALPHA, Sweep
 from .series import line
 from .start import low_rank
 
-EARNED = 0.25  # of the weight; an order that means nothing gets less
+EARNED = 0.05  # of the held-out error; an order that means nothing takes off less
 PRIOR = 4  # a column's error starts from this many entries with the whole table's error
 
 
@@ -82,7 +82,7 @@ class Fill:
 
     def ordered(self, axis: int) -> bool:
         """Whether the guesses from this axis's order have earned their weight."""
-        return self.recipe.times[axis] is not None and self._share(axis) >= EARNED
+        return self.recipe.times[axis] is not None and self.trial.gain(in_order(axis)) >= EARNED
 
     def _share(self, axis: int) -> float:
         return sum(self.trial.result.weights.get(name, 0) for name in in_order(axis))

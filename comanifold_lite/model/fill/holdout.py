@@ -62,13 +62,21 @@ class Trial:
         guesses = np.hstack([np.empty((len(names) + 1, 0)), *at]).T
         errors = (guesses - X[self.i, self.j, None]) / spread[self.i, self.j, None]
         errors, baseline = errors[:, :-1], errors[:, -1]
-        weights = _weights(errors * (spread / np.where(units, units, np.inf))[self.i, self.j, None])
+        heeded = errors * (spread / np.where(units, units, np.inf))[self.i, self.j, None]
+        self.names, self.errors = names, _muffled(heeded)
+        weights = _weights(self.errors)
         self.guess = guesses[:, :-1] @ weights
         ours, our_columns = _rms(errors @ weights, self.j, X.shape[1])
         theirs, their_columns = _rms(baseline, self.j, X.shape[1])
         shares = dict(zip(names, weights.tolist(), strict=True))
         best = min(PLACES, key=lambda place: np.square(errors[:, names.index(place)]).sum())
         self.result = HoldOut(ours, theirs, our_columns, their_columns, shares, best, len(errors))
+
+    def gain(self, names: list[Any]) -> float:
+        """The share of the held-out error that these guesses take off."""
+        others = self.errors[:, [name not in names for name in self.names]]
+        ours, theirs = (np.linalg.norm(E @ _weights(E)) for E in (self.errors, others))
+        return float(1 - ours / theirs) if theirs else 0.0
 
 
 class Fold:
@@ -128,10 +136,14 @@ def error_unit(X: np.ndarray, guesses: Guesses) -> np.ndarray:
     return rows**degree * columns ** (1 - degree)
 
 
+def _muffled(errors: np.ndarray) -> np.ndarray:
+    sizes = np.sqrt(np.mean(errors**2, axis=1, keepdims=True))
+    return errors / np.maximum(sizes / (LOUDEST * typical(sizes)), 1)
+
+
 def _weights(errors: np.ndarray) -> np.ndarray:
     """The least-squares weights that are at least 0 and sum to 1."""
-    (m, c), sizes = errors.shape, np.sqrt(np.mean(errors**2, axis=1, keepdims=True))
-    errors = errors / np.maximum(sizes / (LOUDEST * typical(sizes)), 1)
+    m, c = errors.shape
     gram = errors.T @ errors
     gram += np.eye(c) * (RIDGE * gram.diagonal().min() / max(m, 1) + 1e-12 * gram.max() + 1e-30)
     root = np.linalg.cholesky(gram / gram.diagonal().min()).T
