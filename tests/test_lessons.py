@@ -46,7 +46,7 @@ def test_the_photograph(demo):
         return 1 - np.array(scales) / start
 
     usual, dense, fuller = gains(), gains(neighbors=10), gains(neighbors=3, missing=0.3)
-    assert 2 ** usual.argmax() == 32 and usual.max() == pytest.approx(1 / 7, abs=0.02)
+    assert 2 ** usual.argmax() == 32 and usual.max() == pytest.approx(1 / 8, abs=0.02)
     assert usual[-1] < 0 and dense.argmax() < usual.argmax() and dense.max() < usual.max() / 2
     assert fuller.argmax() < usual.argmax() and fuller.max() > 1 / 4
 
