@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..model.prepare.units import typical
 from ..tables.cells import as_text
 from ..tables.summary import numeric_columns
 
@@ -20,7 +21,8 @@ def rounded_fills(model: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     bounds = model.fill_interval(0.9) if len(i) else (filled, filled)
     values = np.array([np.asarray(M)[i, j] for M in (filled, *bounds)]).T
     low, high = pd.DataFrame(X).quantile([0.25, 0.75]).to_numpy()
-    spread = pd.DataFrame(X).std().replace(0, 1).fillna(1).to_numpy()
+    spread = pd.DataFrame(X).std().to_numpy()
+    spread = np.where(spread > 0, spread, typical(spread))
     spread = np.fmin(spread, np.where(high > low, high - low, np.inf))  # one cell may be absurd
     scale = np.maximum(10 ** (_DECIMALS[0] - np.floor(np.log10(spread))), 1)
     for _ in range(*_DECIMALS):  # more, where the observed values have more
