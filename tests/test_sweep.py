@@ -144,10 +144,11 @@ def rises(grid):
 
 
 def test_no_step_of_a_sweep_raises_f_though_unchecked_contraction_would():
-    grid = cl.sweep(cl.hide(cl.datasets.helix().data, 0.5))._grid
+    grid = cl.sweep(X)._grid
     assert max(rises(grid)) <= 0
-    grid.settings = grid.settings._replace(step=partial(quadratic._step, rigid=2, cg_steps=3))
-    assert max(rises(grid)) > 0.01
+    for step, rising in (quadratic.quadratic_step, False), (quadratic._step, True):
+        grid.settings = grid.settings._replace(step=partial(step, rigid=0.01, cg_steps=3))
+        assert (max(rises(grid)) > 0) == rising  # contracting far too early
 
 
 def test_every_step_of_alpha_changes_the_weights_and_the_mean_fill_is_near_the_metric():
