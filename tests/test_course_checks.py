@@ -303,6 +303,7 @@ def test_recall_prefers_a_students_own_answer_if_it_passes(tmp_path, monkeypatch
         nbformat.v4.new_code_cell,
         [
             "%time this is not Python",
+            "from scipy.spatial.distance import pdist, squareform",
             "open('ran', 'w')\ndef fill(X, U): return np.where(X == X, X, U)",
             "def multiscale_metric(X, scales, a):\n"
             "    return sum((r * c)**a * squareform(pdist(fill(X, U))) for r, c, U in scales)",

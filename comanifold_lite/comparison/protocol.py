@@ -78,7 +78,20 @@ def _raw_table(case: Case, has_umap: bool) -> Iterator[tuple]:
     umaps = dict.fromkeys(["UMAP for neighbors", "UMAP for clusters"] * has_umap, w.umap_picture)
     yield raw, fills | own, [0.2, 0.6], 2, "uniform"
     yield by_hand, umaps, [0.2, 0.6], 2, "uniform"
-    yield by_hand, LADDER, [0.2, 0.6], 1, "uniform"
+    yield (
+        by_hand,
+        LADDER | {"KNNImputer + DM": METHODS["KNNImputer + DM"]},
+        [0.2, 0.6],
+        1,
+        "uniform",
+    )
+    yield (
+        raw,
+        {"layout, slides' metric": partial(w.defaults, metric="slides")},
+        [0.2, 0.6],
+        1,
+        "uniform",
+    )
     yield raw, fills, [0.4], 1, "blocks"
     yield by_hand, umaps, [0.4], 1, "blocks"
 

@@ -356,7 +356,11 @@ class CoManifold(TransformerMixin, BaseEstimator):
         for axis, compare in enumerate(comparisons(self.compare)):
             items = Z.swapaxes(0, axis), compare
             metric = SlidesMetric(*items, fill.sweep, axis, alpha) if slides else Metric(*items)
-            charts.append(Chart(metric, table.orders[axis], self.bandwidth, count, guides[axis]))
+            order = table.orders[axis]
+            order = (
+                order._replace(solid=len(order.taken)) if slides else order
+            )  # none is thin there
+            charts.append(Chart(metric, order, self.bandwidth, count, guides[axis]))
         return charts
 
     def _working(self, label: str, stages: int = 1) -> Any:
