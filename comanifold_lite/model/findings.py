@@ -144,8 +144,8 @@ def _of_map(side: Side) -> Iterator[Finding]:
         yield Finding(
             "means",
             name,
-            f"Diffusion coordinate 1 of the {name}s follows each {name}'s mean. To look past that, pass "
-            'compare="pattern" (--compare pattern)',
+            f"Diffusion coordinate 1 of the {name}s follows each {name}'s mean. To look past "
+            'that, pass compare="pattern" (--compare pattern)',
         )
     gaps, some = np.isnan(side.table.X.swapaxes(0, side.axis))[: chart.n], sample(chart.n, 1000)
     near = np.mean([(gaps[some] != gaps[nth]).mean() for nth in chart.graph[0][some, :5].T])

@@ -67,7 +67,7 @@ shared_distance = Exercise(
     {
         "len(x) * np.mean → np.sum": "Your p/m comes to 1. Is it there? Is m the count shared?",
         "len(x) * np.mean → len(differences) / len(x) * np.sum": "You scale by m/p, not by p/m.",
-        "return np.nansum((x - y) ** 2) ** 0.5": "Is m the count that both observe? And what if it is 0?",
+        "return np.nansum((x - y) ** 2) ** 0.5": "Is m the count shared? What if it is 0?",
         "np.sqrt → ": "That is the squared distance.",
         "np.sqrt(len(x) * np.mean → len(x) / len(differences) * np.sqrt(np.sum": (
             "The factor p/m scales the sum of squares, so it belongs under the root."
