@@ -62,7 +62,7 @@ def fused(V: Blocks) -> Blocks:
 
 LINEAR = Settings(linear_step)
 QUADRATIC = Settings(partial(quadratic_step, rigid=RIGID, cg_steps=10))
-# For a sweep, where each scale starts near its answer. A spring twice as stiff as its data has no
-# resting place short of fusion, so it is contracted at once. F often creeps before groups fuse,
-# and a larger tol would stop there.
-QUICK = Settings(partial(quadratic_step, rigid=2, cg_steps=3), tol=1e-5)
+# For a sweep, where each scale starts near its answer. Once a lone spring is half as stiff as its
+# data, F is lower with it closed than anywhere else. Closing it at once saves the many steps in
+# which F would only creep.
+QUICK = Settings(partial(quadratic_step, rigid=0.5, cg_steps=2), tol=1e-3)

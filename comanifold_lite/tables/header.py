@@ -84,7 +84,8 @@ class Line:
             return True
         low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
         beyond = np.fmax(low - top, top - high) > high - low
-        far = len(rows) > 2 and np.mean(beyond) >= 0.5  # from the others, by more than their range
+        beyond &= np.isfinite(rows).sum(axis=0) > 2  # fewer values show no range
+        far = np.mean(beyond) >= 0.5  # from the others, by more than their range
         odd = far or _are_years(top).all() and ordered
         return None if (ordered or self.unlike or odd if labeled else ordered and odd) else False
 
