@@ -123,6 +123,7 @@ def each[T](job: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
 
 class _Bar(tqdm):
     monitor_interval = 0  # or tqdm leaves a thread behind
+    _lock = threading.RLock()  # tqdm's own starts a process
 
 
 @cache

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..model.prepare.inputs import as_matrix, hide
+from ..model.prepare.units import Scaling
 
 GAPS = "uniform", "blocks", "uneven", "runs down", "runs across"
 RUNS = 10  # a series is cut into this many stretches, which are hidden whole
@@ -66,7 +67,7 @@ class Case:
             X = self._hide_first(fraction, turn)
         else:
             raise ValueError(f"gaps must be one of {GAPS}, not {gaps!r}.")
-        return standardized(X)[0] if self.standardize else X
+        return Scaling.of(X, "columns").apply(X) if self.standardize else X
 
     def _hide_first(self, fraction: float, turn: np.ndarray) -> np.ndarray:
         X, observed = self.X.copy(), np.flatnonzero(~np.isnan(self.X))
@@ -79,10 +80,3 @@ def _runs(rng: np.random.Generator, n: int, p: int) -> np.ndarray:
     """Random numbers that are constant on stretches of each column, cut at its own places."""
     stretch = (np.arange(n)[:, None] * RUNS / n + rng.random(p)).astype(int)
     return np.take_along_axis(rng.random((RUNS + 1, p)), stretch, axis=0)
-
-
-def standardized(X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """X in standard deviations from its column means, and those means and deviations."""
-    table = pd.DataFrame(X)
-    mean, scale = table.mean(), table.std(ddof=0).where(table.max() > table.min(), 1)
-    return as_matrix((table - mean) / scale), mean.to_numpy(), scale.to_numpy()

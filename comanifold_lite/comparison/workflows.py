@@ -10,8 +10,9 @@ from sklearn.cluster import KMeans
 from sklearn.ensemble import ExtraTreesRegressor
 
 from ..model.estimator import CoManifold
+from ..model.prepare.inputs import as_matrix
+from ..model.prepare.units import Scaling
 from ..model.steps import low_rank_fill, sweep
-from .case import standardized
 from .methods import knn_umap
 
 
@@ -28,8 +29,8 @@ def umap_picture(X: Any, k: int, **settings: Any) -> dict:
 
 def fill(X: Any, k: int, by: Any, **settings: Any) -> dict:
     """Standardize the columns, fill them `by` a function, and restore their units."""
-    Y, mean, scale = standardized(X)
-    return {"filled": by(Y, **settings) * scale + mean}
+    scaling = Scaling.of(X := as_matrix(X), "columns")
+    return {"filled": scaling.undo(by(scaling.apply(X), **settings))}
 
 
 def swept(Y: Any, at: tuple[int, int] | None = None) -> np.ndarray:

@@ -83,9 +83,9 @@ def contracted(V: Blocks, row_fused: np.ndarray, column_fused: np.ndarray) -> Bl
 
 def _joined(axis: Axis, fused: np.ndarray) -> tuple[np.ndarray, Axis]:
     """The new group of each old group, and the axis that they make."""
-    groups = components(len(axis.sizes), axis.edges[fused])
     if not fused.any():
-        return groups, axis
+        return np.arange(len(axis.sizes)), axis
+    groups = components(len(axis.sizes), axis.edges[fused])
     sizes = np.bincount(groups, axis.sizes).astype(axis.sizes.dtype)
     edges, counts = distinct(groups[axis.edges], axis.counts)
     return groups, Axis(groups[axis.labels], sizes, edges, counts, np.empty(0))

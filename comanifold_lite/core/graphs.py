@@ -4,25 +4,16 @@ For the columns, pass `transposed(U)`.
 """
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from ..runtime import kernel
 
 
-@kernel
 def components(n: int, edges: np.ndarray) -> np.ndarray:
     """Number the connected parts of a graph on n items 0, 1, … in order of first appearance."""
-    above = np.arange(n)  # each item points to an earlier one of its part, or to itself
-    for e in range(len(edges)):
-        i, j = edges[e, 0], edges[e, 1]
-        while above[i] != above[j]:  # climb from the later one, and hook it to the earlier
-            if above[i] < above[j]:
-                i, j = j, i
-            above[i], i = above[j], above[i]
-    labels, count = np.empty(n, np.int64), 0
-    for i in range(n):
-        labels[i] = count if above[i] == i else labels[above[i]]
-        count += above[i] == i
-    return labels
+    graph = coo_array((np.ones(len(edges)), edges.T), (n, n))
+    return connected_components(graph, directed=False)[1].astype(np.int64)
 
 
 def distinct(edges: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -55,6 +55,7 @@ def _items(side: Side, trusted: np.ma.MaskedArray) -> dict[str, Any]:
     for name, note in side.notes.items():
         texts = note.astype(object).map("{:.1%}".format if name == OBSERVED else str)
         notes[name]["texts"] = texts.where(note.notna(), "").tolist()
+    gamma = getattr(side.model.sweep_.at(0, 0), f"gamma_{side.name[0]}")
     return {
         "labels": side.texts,
         "notes": notes,
@@ -62,7 +63,7 @@ def _items(side: Side, trusted: np.ma.MaskedArray) -> dict[str, Any]:
         "thin": side["thin_"].astype(np.uint8),
         "levels": side.levels[0],
         "usualLevel": side.levels[1],
-        "gammas": side.model.sweep_.gamma_c if side.axis else side.model.sweep_.gamma_r,
+        "gammas": gamma * 2.0 ** np.arange(side.levels[0][-1] + 1),
         "counts": trusted.count(1).astype(np.int32),
         "means": trusted.mean(1).filled(np.nan),
         "spreads": trusted.std(1).filled(np.nan),

@@ -9,10 +9,11 @@ import pandas as pd
 from ..model.maps.tree import by_size
 from ..model.prepare.inputs import AXES
 from ..model.prepare.units import Scaling
-from ..plots import PALETTE, matched, spread
+from ..plots import PALETTE, matched
 from ..plots.colors import Coloring, coloring
 
 CLUSTER, FUSED, OBSERVED = "cluster", "fused at γ", "share observed"
+_LEVELS = 6, 9, 3, 12, 0, 15, 18, 21  # of γ, the most telling first: a large table gets only some
 _SMOOTHED_CELLS = 16e6  # over all the scales that the browser gets, at a byte each
 _MOST_CLUSTERS = 48  # bear numbers, so they can share colors. Any more are lumped together
 
@@ -32,16 +33,15 @@ class Side:
         if annotations is not None:
             labels = self.labels if isinstance(observed, pd.Series) else len(self.labels)
             for label, values in pd.DataFrame(matched(annotations, labels)).items():
-                name = str(label)
-                while name in (CLUSTER, FUSED, *self.notes):
-                    name += " (yours)"
+                name = unused(str(label), [CLUSTER, FUSED, *self.notes])
                 self.notes[name] = values.reset_index(drop=True).rename(name)
         most = min(len(PALETTE), len(self.labels) / 2)
         kinds = {name: values for name, values in self.notes.items() if values.dtype.kind != "f"}
         few = (name for name, values in kinds.items() if 1 < values.astype(str).nunique() <= most)
         self.usual = next(few, CLUSTER)  # the first annotation that has a few categories
         self.color = self.usual if count == "auto" else CLUSTER
-        self.chosen = np.zeros(len(self.labels), bool)
+        self.selected: list[int] = []
+        self.chosen = np.zeros(len(self.labels), bool)  # those selected, and those named
 
     def __getitem__(self, result: str) -> np.ndarray:
         return np.asarray(getattr(self.model, f"{self.name}_{result}"))
@@ -49,11 +49,12 @@ class Side:
     @cached_property
     def levels(self) -> tuple[list[int], int, int]:
         """The levels that the γ slider stops at, the one that it starts at, and the one on show."""
-        most = int(np.clip(np.sqrt(_SMOOTHED_CELLS / np.size(self.model.data_)), 2, 8))
-        solved = np.unique([place[self.axis] for place in self.model.sweep_.scales])
-        stops = solved[spread(len(solved), most)].tolist()
-        usual = stops[len(stops) // 3]
-        shown = usual if self._level is None else min(self._level, stops[-1])
+        stops = sorted(_LEVELS[: max(int(np.sqrt(_SMOOTHED_CELLS / np.size(self.model.data_))), 2)])
+        places = ((_LEVELS[0], l) if self.axis else (l, _LEVELS[0]) for l in stops)
+        apart = [self.fused(self.model.sweep_.at(*place)).nunique() > 1 for place in places]
+        stops = stops[: sum(apart) + 1]  # nothing changes once all have fused
+        usual = min(_LEVELS[0], stops[-1])
+        shown = usual if self._level is None else self._level
         return sorted({*stops, shown}), usual, shown
 
     @property
@@ -72,6 +73,11 @@ class Side:
 
     def fused(self, scale: Any) -> pd.Series:
         return _groups(by_size(getattr(scale, f"{self.name}_labels")), FUSED)
+
+
+def unused(name: str, taken: Any) -> str:
+    """An annotation with one of our own names gains "(yours)"."""
+    return unused(f"{name} (yours)", taken) if name in taken else name
 
 
 def _groups(labels: Any, name: str) -> pd.Series:
@@ -102,8 +108,8 @@ def sides(
     names = [] if names is None else [names] if isinstance(names, str) else [*map(str, names)]
     for side, name, places in zip(both, colors, selected, strict=True):
         side.color = name if name in (CLUSTER, *side.notes) else side.color
-        side.chosen = pd.Index(side.texts).isin(names)
-        side.chosen[list(places)] = True
+        side.selected, side.chosen = list(places), pd.Index(side.texts).isin(names)
+        side.chosen[side.selected] = True
     if unknown := set(colors) - {None, both[0].color, both[1].color}:
         choices = [CLUSTER, *both[0].notes | both[1].notes]
         raise ValueError(f"There is no {unknown.pop()!r} to color by. There are {choices}.")
@@ -123,6 +129,6 @@ def as_compared(model: Any) -> tuple[Scaling, str]:
     ways = zip(AXES, np.broadcast_to(model.compare, 2), strict=True)
     scaling, patterns = Scaling(0, 1), [f"{axis}s" for axis, way in ways if way != "values"]
     for items in patterns:
-        scaling = scaling.then(Scaling.of(scaling.apply(model.sweep_.filled(model.alpha)), items))
+        scaling = scaling.then(Scaling.of(scaling.apply(model.sweep_.at(0, 0).filled), items))
     rescaled = " and ".join(patterns) or model.standardize_
     return scaling, f"{rescaled} rescaled" if rescaled else ""

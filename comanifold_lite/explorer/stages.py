@@ -29,7 +29,7 @@ class Stages:
         return load(source[0], self._annotations, options)
 
     def fit(self, table: Table, standardize: str, hide: float) -> CoManifold:
-        self._tell("Fitting at every scale (stage 2 of 4)")
+        self._tell("Filling the gaps (stage 2 of 4)")
         table = table._replace(data=hidden(table.data, hide)) if hide else table
         # α and compare are not parameters here, since a change of theirs needs no new fit.
         return self.whole(table, standardize, self.steps["alpha"], self.steps["compare"])
@@ -57,7 +57,7 @@ class Stages:
         return tuple(tuple(side.levels[0]) for side in both)
 
     def cells(self, table: Table, fit: CoManifold, compare: Any, stops: Any) -> str:
-        self._tell("Drawing (stage 4 of 4)")  # a move of α changes `both`, but nothing in here
+        self._tell("Smoothing (stage 4 of 4)")  # a move of α changes `both`, but nothing in here
         return scene.table_part(self.steps["both"], table.data)
 
     def facts(self, table: Table, model: CoManifold, hide: float, hold_out: bool) -> list[str]:

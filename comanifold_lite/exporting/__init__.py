@@ -4,13 +4,16 @@ import csv
 import os
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import batched, chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..model.prepare.inputs import AXES
+from ..explorer import figure, page
+from ..explorer.sides import OBSERVED, Side, sides, unused
 from ..runtime import advance, check_stop, progress
 from ..tables.options import listed
 from ..tables.summary import split
@@ -48,8 +51,6 @@ def export(
         `column_annotations`, matched by label; `selected`, the positions of rows and of columns to
         mark; the figure's `color`, `coordinates` and `names`; and the page's `levels` of γ.
     """
-    from ..explorer import figure, page, sides
-
     paths, X = check_folder(folder, overwrite, listed(formats)), pd.DataFrame(model.data_)
     if table is not None:
         numbers, notes = split(table)
@@ -58,8 +59,7 @@ def export(
         view = {"annotations": notes} | view
     with progress("writing the results", 4, model.progress):
         advance("clustering")
-        sides.sides(model, **view)  # a fault in the view comes before anything is written
-        rows, columns = (_items(model, axis, view, stability) for axis in (0, 1))
+        rows, columns = (_items(side, stability) for side in sides(model, **view))
         profiles = model.row_profiles(view.get("row_clusters", "auto"))
         apart = rows.groupby("cluster")["separation"].first()
         profiles = profiles.assign(separation=profiles["cluster"].map(apart))
@@ -73,7 +73,8 @@ def export(
             for name, frame in frames.items():
                 _write(draft / f"{name}.csv", _lines(frame))
             own = X if table is None else table
-            _write(draft / "filled.csv", *filled_lines(own, i, j, values[:, 0].tolist()))
+            lines, sep = filled_lines(own, i, j, values[:, 0].tolist())
+            _write(draft / "filled.csv", (map(_as_text, line) for line in lines), sep)
             advance("writing the page")
             page.save(model, draft / "explorer.html", **view)
             advance("drawing the figure")
@@ -84,33 +85,27 @@ def export(
     return paths[0].parent
 
 
-def _items(model: Any, axis: int, view: dict[str, Any], stability: bool) -> pd.DataFrame:
-    """A line for each row or column. An annotation with one of our names gains "(yours)"."""
-    from ..plots import matched
+def _items(side: Side, stability: bool) -> pd.DataFrame:
+    """A line for each row or column."""
 
-    def result(name: str) -> Any:
-        return getattr(model, f"{AXES[axis]}_{name}")
+    def answer(question: str) -> Any:
+        return getattr(side.model, f"{side.name}_{question}")(side.count)
 
-    count, labels = view.get(f"{AXES[axis]}_clusters", "auto"), pd.DataFrame(model.data_).axes[axis]
-    first = {"label": labels.to_flat_index()}
-    first |= {f"coordinate_{k}": x for k, x in enumerate(_short(result("embedding_")).T, 1)}
-    first |= {"cluster": result("clusters")(count), "observed": _short(result("observed_"))}
-    last = {f"layout_{k}": x for k, x in enumerate(_short(result("layout_")).T, 1)}
-    last["heatmap_order"] = np.argsort(result("order_"))
-    last["n_observed"] = pd.DataFrame(model.data_).count(axis=1 - axis)
-    last["separation"] = _short(result("separation")(count).reindex(first["cluster"]))
-    last["thin"] = result("thin_")
+    first = {"label": side.labels.to_flat_index()}
+    first |= {f"coordinate_{k}": x for k, x in enumerate(_short(side["embedding_"]).T, 1)}
+    first |= {"cluster": answer("clusters"), "observed": _short(side["observed_"])}
+    last = {f"layout_{k}": x for k, x in enumerate(_short(side["layout_"]).T, 1)}
+    last["heatmap_order"] = np.argsort(side["order_"])
+    last["n_observed"] = pd.DataFrame(side.model.data_).count(axis=1 - side.axis)
+    last["separation"] = _short(answer("separation").reindex(first["cluster"]))
+    last["thin"] = side["thin_"]
     if stability:
-        last["stability"] = _short(result("stability")(count))
-    if len(places := view.get("selected", [(), ()])[axis]):
-        last["selected"] = np.isin(np.arange(len(labels)), places)
-    given = view.get(("annotations", "column_annotations")[axis])
-    if (notes := model.annotations_[axis] if given is None else given) is not None:
-        key = labels if isinstance(model.data_, pd.DataFrame) else len(labels)
-        for name, values in pd.DataFrame(matched(notes, key)).items():
-            while name in first or name in last:
-                name = f"{name} (yours)"
-            first[name] = values
+        last["stability"] = _short(answer("stability"))
+    if side.selected:
+        last["selected"] = np.isin(np.arange(len(side.labels)), side.selected)
+    for name, values in side.notes.items():
+        if name != OBSERVED:
+            first[unused(name, first | last)] = values
     return pd.DataFrame({name: pd.Series(x).array for name, x in (first | last).items()})
 
 
@@ -119,16 +114,23 @@ def _short(values: Any) -> np.ndarray:
     return np.strings.mod("%.6g", np.asarray(values)).astype(float)
 
 
+@lru_cache(1 << 16)
+def _as_text(cell: str) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return f"'{cell}" if _is_formula(cell) else cell
+
+
 def _lines(frame: pd.DataFrame) -> Iterable[Any]:
-    yield map(str, frame.columns)
-    for row in frame.itertuples(index=False, name=None):
-        yield ["" if pd.isna(cell) is True else str(cell) for cell in row]
+    def cells(column: pd.Series) -> Any:
+        values = column.astype(object).where(column.notna(), "").tolist()
+        return values if column.dtype.kind in "biuf" else map(_as_text, map(str, values))
+
+    columns = (cells(column) for _, column in frame.items())
+    return chain([map(_as_text, map(str, frame.columns))], zip(*columns, strict=True))
 
 
 def _write(path: Path, lines: Iterable[Any], sep: str = ",") -> None:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # the mark is for Excel
-        writer = csv.writer(file, delimiter=sep)
-        for line in lines:
+        for some in batched(lines, 100, strict=False):
             check_stop()
-            writer.writerow([f"'{cell}" if _is_formula(cell) else cell for cell in line])
+            csv.writer(file, delimiter=sep).writerows(some)

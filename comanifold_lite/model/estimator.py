@@ -215,7 +215,7 @@ class CoManifold(TransformerMixin, BaseEstimator):
         A fill keeps to natural bounds, such as 0 for amounts. An empty row or column stays empty.
         """
         with self._working("filling"):
-            return self._around_observed(self._fill.at(ALPHA))
+            return self._around_observed(self._fill.values)
 
     @property
     def alpha_matters_(self) -> bool:
@@ -316,7 +316,7 @@ class CoManifold(TransformerMixin, BaseEstimator):
             model._table = table = Table(X, self.standardize)
             advance("filling")
             model._fill = Fill(table, self.n_neighbors, self.metric)
-            model._fill.at(ALPHA)
+            model._fill.compared(ALPHA)
             advance("mapping")
             model._embed(None)
         model.n_features_in_, model.standardize_ = table.given.shape[1], table.units.along
@@ -336,11 +336,8 @@ class CoManifold(TransformerMixin, BaseEstimator):
                 "its rows or columns that hold a value."
             )
         self._usual = usual or self._charts(ALPHA, count, [None, None])
-        charts = (
-            self._usual
-            if self.alpha == ALPHA or not self._fill.alpha_matters
-            else self._charts(self.alpha, count, self._usual)
-        )
+        tilted = self.alpha != ALPHA and self._fill.alpha_matters
+        charts = self._charts(self.alpha, count, self._usual) if tilted else self._usual
         names = [f"coordinate_{i + 1}" for i in range(count)]
         self._sides = [
             Side(partial(_sides, clone(self)), self._table, self._fill, axis, chart, names)
@@ -350,16 +347,14 @@ class CoManifold(TransformerMixin, BaseEstimator):
         self.__dict__.pop("_findings", None)
 
     def _charts(self, alpha: float, count: int, guides: list[Any]) -> list[Chart]:
-        table, fill, charts = self._table, self._fill, []
-        slides = self.metric == "slides"
-        Z = fill.sweep.filled(alpha)[table.cells] if slides else fill.standardized(alpha)
+        Z, charts = self._fill.compared(alpha), []
         for axis, compare in enumerate(comparisons(self.compare)):
-            items = Z.swapaxes(0, axis), compare
-            metric = SlidesMetric(*items, fill.sweep, axis, alpha) if slides else Metric(*items)
-            order = table.orders[axis]
-            order = (
-                order._replace(solid=len(order.taken)) if slides else order
-            )  # none is thin there
+            items, order = Z.swapaxes(0, axis), self._table.orders[axis]
+            if self.metric == "slides":
+                metric: Metric = SlidesMetric(items, compare, self._fill.sweep, axis, alpha)
+                order = order._replace(solid=len(order.taken))  # no item is thin on the slides
+            else:
+                metric = Metric(items, compare)
             charts.append(Chart(metric, order, self.bandwidth, count, guides[axis]))
         return charts
 

@@ -4,7 +4,6 @@ The items are the rows of X here. For the columns, the estimator passes Xᵀ.
 """
 
 from collections.abc import Callable
-from itertools import combinations
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -12,6 +11,7 @@ from scipy.sparse import csr_array
 
 from ..runtime import advance
 from .maps.chart import Chart
+from .maps.layout import GROUP
 from .maps.tree import MOST_GROUPS
 from .prepare.order import sample
 from .prepare.units import Scaling
@@ -85,30 +85,35 @@ def principal_components(chart: Chart) -> np.ndarray:
 
 
 def separation(components: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """For each cluster, the shallowest valley between it and another: 0 for a slice, 1 if apart."""
-    k = labels.max() + 1
-    members = (np.flatnonzero(labels == cluster) for cluster in range(k))
-    clusters = [components[rows[:MOST_MEMBERS], : max(COMPONENTS, k)] for rows in members]
-    valleys = np.full((k, k), np.nan)
-    for a, b in combinations(range(k), 2):
-        valleys[a, b] = valleys[b, a] = _valley(clusters[a], clusters[b])
-    return np.fmin.reduce(valleys)
+    """For each cluster, the shallowest valley between it and another: 0 for a slice, 1 if apart.
 
-
-def _valley(A: np.ndarray, B: np.ndarray) -> float:
-    """1 − (least density between two clusters) / (the lower peak), on the line through their means.
-
-    The density is a count of the items nearby, which gets the benefit of its standard error.
+    A valley is 1 − (least density) / (the lower peak), on the line between the two means. The
+    density is a count of the items nearby, which gets the benefit of its standard error. Only the
+    largest clusters are judged, and a few strays are no group to be a slice of.
     """
-    if not (len(A) and len(B)):
-        return np.nan
-    line = B.mean(axis=0) - A.mean(axis=0)
-    a, b = A @ line, B @ line
-    width = WIDTH * np.sqrt((a.var() + b.var()) / 2) + (line @ line) / STOPS + 1e-300
-    stops = np.linspace(a.mean(), b.mean(), STOPS)
-    counts = np.exp(-0.5 * np.square((stops[:, None] - np.append(a, b)) / width)).sum(axis=1)
-    peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
-    return float(np.max(1 - (counts + np.sqrt(counts + 1)) / np.maximum(peaks, 1e-30)).clip(0))
+    k = min(labels.max() + 1, MOST_GROUPS)
+    clusters = [components[labels == c, : max(COMPONENTS, k)][:MOST_MEMBERS] for c in range(k)]
+    counts = _densities(clusters)
+    before, after = (np.maximum.accumulate(c, axis=2) for c in (counts, counts[..., ::-1]))
+    peaks = np.minimum(before, after[..., ::-1]).clip(1e-30)
+    valleys = np.max(1 - (counts + np.sqrt(counts + 1)) / peaks, axis=2).clip(0)
+    valleys[np.eye(k, dtype=bool) | (np.bincount(labels)[:k] < GROUP)] = np.nan
+    return np.fmin.reduce(valleys, axis=1)
+
+
+def _densities(clusters: list[np.ndarray]) -> np.ndarray:
+    """[a, b] counts the items of both clusters near each stop from a's mean (0) to b's (1)."""
+    means, places = np.array([A.mean(axis=0) for A in clusters]), []
+    for A, mean in zip(clusters, means, strict=True):
+        lines = means - mean
+        places.append((A - mean) @ lines.T / (np.vecdot(lines, lines) + 1e-300))
+    variances = np.array([t.var(axis=0) for t in places])
+    widths = WIDTH * np.sqrt((variances + variances.T) / 2) + 1 / STOPS
+    own = np.empty((*widths.shape, STOPS))
+    for a, t in enumerate(places):
+        away = (t[..., None] - np.linspace(0, 1, STOPS)) / widths[a, :, None]
+        own[a] = np.exp(-0.5 * away**2).sum(axis=0)
+    return own + own.swapaxes(0, 1)[..., ::-1]
 
 
 def _ratio(a: np.ndarray, b: np.ndarray) -> np.ndarray:

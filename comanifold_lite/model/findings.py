@@ -68,9 +68,9 @@ def of_cut(side: Side, n_clusters: Any) -> Iterator[Finding]:
     """Which clusters stand apart. A small one may have too few items to show a valley."""
     if n_clusters is None or side.chart.n < FEWEST:
         return
-    labels, apart = np.asarray(side.clusters(n_clusters)), side.separation(n_clusters) > APART
-    large = np.bincount(labels[labels >= 0]) >= FEWEST
-    verdicts = {"stand apart": apart, "are slices of a continuum": ~apart & large}
+    labels, depth = np.asarray(side.clusters(n_clusters)), side.separation(n_clusters)
+    apart, large = depth > APART, np.bincount(labels[labels >= 0]) >= FEWEST
+    verdicts = {"stand apart": apart, "are slices of a continuum": (depth <= APART) & large}
     verdicts["are too small to tell"] = ~apart & ~large
     parts = [
         f"that {verdict}: {', '.join(map(str, np.flatnonzero(which)))}"

@@ -173,8 +173,9 @@ class Side:
         """
         labels = np.asarray(self.clusters(n_clusters))
         clusters = pd.RangeIndex(labels.max() + 1, name="cluster")
-        found = explain.separation(self._components, labels[self.chart.order.taken[: self.chart.n]])
-        return pd.Series(found, name="separation").reindex(clusters)
+        present, solid = np.unique_inverse(labels[self.chart.order.taken[: self.chart.n]])
+        found = explain.separation(self._components, solid)
+        return pd.Series(found, present[: len(found)], name="separation").reindex(clusters)
 
     def stability(self, n_clusters: int | str = "auto") -> Any:
         """For each item, the share of ten refits in which it stays with its cluster.

@@ -25,8 +25,7 @@ class Fill:
     """The checked fill of a table's X. A complete table is tried only if someone asks."""
 
     def __init__(self, table: Table, n_neighbors: int, metric: str) -> None:
-        self.table, self.metric = table, metric
-        self.X, self.twins = table.X, np.ix_(*(order.twins for order in table.orders))
+        self.table, self.X, self.metric = table, table.X, metric
         self.recipe = Recipe(table.standardize, n_neighbors, [o.times for o in table.orders])
         self.complete = not np.isnan(self.X).any()
 
@@ -52,33 +51,39 @@ class Fill:
     def sweep(self) -> Sweep:
         """Every scale in the maps' units. It sets out from the fill, or on the slides the start."""
         Z = self.table.units.scaling.apply(self.X)
-        first = low_rank(Z) if self.metric == "slides" else self.standardized(ALPHA)
+        first = low_rank(Z) if self.metric == "slides" else self.compared(ALPHA)
         return Sweep(Z, first, self.recipe.n_neighbors, self.metric, self.table.orders)
 
     @property
     def alpha_matters(self) -> bool:
-        levels = {name if name in PLACES else None for name in self.weights(ALPHA)}
-        return not self.complete and (self.metric == "slides" or len(levels) > 1)
+        if self.complete or self.metric == "slides":
+            return not self.complete
+        weights = self.trial.result.weights
+        return len({_coarseness(name) for name in weights if weights[name] > 0}) > 1
 
-    def weights(self, alpha: float) -> dict[Any, float]:
-        """The hold-out's weights, tilted by (γ_r γ_c)^α. Unsmoothed guesses count as finest."""
-        if self.complete:
-            return {}
-        weights = {name: w for name, w in self.trial.result.weights.items() if w > 0}
-        tilts = np.array([sum(name) if name in PLACES else 0 for name in weights]) * (alpha - ALPHA)
-        tilted = np.array([*weights.values()]) * 2 ** (tilts - tilts.max())
-        return dict(zip(weights, (tilted / tilted.sum()).tolist(), strict=True))
+    @cached_property
+    def values(self) -> np.ndarray:
+        """X with its gaps filled, by the hold-out's own weights."""
+        return self.X if self.complete else self._blend(ALPHA)
 
     def at(self, alpha: float) -> np.ndarray:
-        """X with its gaps filled."""
-        if self.complete:
-            return self.X
-        blend: Any = sum(w * self.guesses.made[name] for name, w in self.weights(alpha).items())
-        return filled(self.X, self.guesses.bounds.clip(blend)[self.twins])
+        """The same with the weights tilted by (γ_r γ_c)^α."""
+        return self.values if self.complete or alpha == ALPHA else self._blend(alpha)
 
-    def standardized(self, alpha: float) -> np.ndarray:
-        """The same in the maps' units."""
+    def compared(self, alpha: float) -> np.ndarray:
+        """The matrix that the maps measure, in their units. On the slides it needs no hold-out."""
+        if self.metric == "slides":
+            return self.sweep.filled(alpha)[self.table.cells]
         return self.table.units.scaling.apply(self.at(alpha))
+
+    def _blend(self, alpha: float) -> np.ndarray:
+        weights = {name: w for name, w in self.trial.result.weights.items() if w > 0}
+        tilts = np.array([*map(_coarseness, weights)]) * (alpha - ALPHA)
+        tilted = np.array([*weights.values()]) * 2 ** (tilts - tilts.max())
+        shares = zip(weights, tilted / tilted.sum(), strict=True)
+        blend: Any = sum(share * self.guesses.made[name] for name, share in shares)
+        twins = np.ix_(*(order.twins for order in self.table.orders))
+        return filled(self.X, self.guesses.bounds.clip(blend)[twins])
 
     def ordered(self, axis: int) -> bool:
         """Whether the guesses from this axis's order have earned their weight."""
@@ -92,12 +97,9 @@ class Fill:
         if not np.isnan(new).any():
             return new
         start = self.guesses.start
-        scaling, donors = (
-            start.scaling_of(new),
-            Donors(start.Y, start.scaling.apply(self.at(alpha))),
-        )
+        scaling = start.scaling_of(new)
         Y = scaling.apply(new)
-        mean = donors.for_new(Y)
+        mean = Donors(start.Y, start.scaling.apply(self.at(alpha))).for_new(Y)
         guess = start.around(Y, mean)
         if (times := self.recipe.times[1]) is not None:
             guess += self._share(1) * (line(Y, times, 1, mean) - guess)
@@ -113,7 +115,7 @@ class Fill:
         """
         if not isinstance(level, Real) or not 0 < float(level) < 1:
             raise ValueError(f"level must lie between 0 and 1, such as 0.9, not {level!r}.")
-        trial, logs, guess = self.trial, self.guesses.logs, self.at(ALPHA)
+        trial, logs, guess = self.trial, self.guesses.logs, self.values
         i, j, p = trial.i, trial.j, self.X.shape[1]
         if (rank := int(np.ceil((len(i) + 1) * float(level)))) > len(i):
             return np.full(guess.shape, -np.inf), np.full(guess.shape, np.inf)  # too few to tell
@@ -131,3 +133,8 @@ class Fill:
         low, high = (logs.undo(logs.apply(guess) + sign * reach) for sign in (-1, 1))
         clip = self.guesses.bounds.clip
         return np.minimum(clip(low), guess), np.maximum(clip(high), guess)
+
+
+def _coarseness(name: Any) -> int:
+    """l + k for a scale. Unsmoothed guesses count as the finest."""
+    return sum(name) if name in PLACES else 0

@@ -13,32 +13,16 @@ CLIP = 8  # usual deviations, past which a value moves a mean no further
 
 
 class Means:
-    """Column means that outliers cannot move, each shrunk toward the others by its count."""
+    """Column means that outliers cannot move. An empty column gets the median of the others."""
 
-    def __init__(self, X: np.ndarray) -> None:
-        self.limit = CLIP * typical(X - quantile(X, 0.5))
-        means, counts, squares = self._plain(X)
-        seen = counts > 0
-        self.within = squares / max(counts.sum() - seen.sum(), 1)  # the variance that they leave
-        self.center = np.median(means[seen])
-        spread = np.mean((means[seen] - self.center) ** 2 - self.within / counts[seen])
-        self.between = max(spread, 0)
-        self.values = self._shrunk(means, counts)
-
-    def of(self, X: np.ndarray) -> np.ndarray:
-        """The means of other columns, shrunk alike."""
-        return self._shrunk(*self._plain(X)[:2])
-
-    def _plain(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        observed, medians = ~np.isnan(X), np.nan_to_num(quantile(X, 0.5))
+    def __init__(self, X: np.ndarray, limit: float | None = None) -> None:
+        medians, counts = quantile(X, 0.5), (~np.isnan(X)).sum(axis=0)
+        self.limit = limit or CLIP * typical(X - medians)
         deviations = zeroed(X - medians).clip(-self.limit, self.limit)
-        counts = observed.sum(axis=0)
         shifts = deviations.sum(axis=0) / np.maximum(counts, 1)
-        return medians + shifts, counts, np.vdot(deviations, deviations) - counts @ shifts**2
-
-    def _shrunk(self, means: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        trust = counts * self.between / np.maximum(counts * self.between + self.within, 1e-300)
-        return self.center + trust * (means - self.center)
+        self.values = np.where(counts, medians + shifts, quantile(medians[:, None], 0.5))
+        squares = np.vdot(deviations, deviations) - counts @ shifts**2
+        self.within = squares / max(np.maximum(counts - 1, 0).sum(), 1)  # the variance left
 
 
 class Offsets:
@@ -59,5 +43,5 @@ class Offsets:
     def of(self, new: np.ndarray) -> Scaling:
         """The scaling of other rows with the same columns."""
         if self.by_row:
-            return self.scaling._replace(center=self.rows.of(new.T)[:, None])
+            return self.scaling._replace(center=Means(new.T, self.rows.limit).values[:, None])
         return self.scaling

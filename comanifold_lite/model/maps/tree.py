@@ -12,7 +12,6 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
-from sklearn.metrics import silhouette_score
 
 from ...core.diffusion import DiffusionMap, diffusion_map
 from ...core.graphs import components
@@ -104,8 +103,16 @@ def _by_distances(D: np.ndarray) -> tuple[np.ndarray, int]:
     if len(D) < 3 or squares[:, 0].mean() >= ALIKE * squares.mean():
         return forks, 1
     cuts = (_branches(forks, count)[: len(D)] for count in range(2, min(MOST_SLICES + 1, len(D))))
-    scores = [silhouette_score(D, labels, metric="precomputed") for labels in cuts]
-    return forks, 2 + int(np.argmax(scores))
+    return forks, 2 + int(np.argmax([silhouette(D, labels) for labels in cuts]))
+
+
+def silhouette(D: np.ndarray, labels: np.ndarray) -> float:
+    """The mean of (b − a) / max(a, b), or of 0 for a lone item. a is an item's mean distance to its
+    own cluster, and b to the nearest other. scikit-learn's takes half a second to import."""
+    members = np.eye(labels.max() + 1, dtype=bool)[labels]
+    means = D @ members / np.maximum(members.sum(axis=0) - members, 1)
+    a, b = means[members], np.where(members, np.inf, means).min(axis=1)
+    return float(np.mean((a > 0) * (b - a) / np.maximum(a, b).clip(1e-30)))
 
 
 def _by_walk(walk: DiffusionMap, between: np.ndarray) -> np.ndarray:
