@@ -10,12 +10,15 @@ from sklearn.base import clone
 from sklearn.datasets import load_digits, load_wine
 from sklearn.impute import KNNImputer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import silhouette_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 import comanifold_lite as cl
+from comanifold_lite.model import explain
+from comanifold_lite.model.maps.tree import silhouette
 
 WHOLE = cl.datasets.checkerboard().data.add_prefix("c").add_prefix("r", axis=0)
 X = cl.hide(WHOLE, 0.4)
@@ -254,3 +257,32 @@ def test_scikit_learns_estimator_checks(estimator, check):
         assert cause in f"{caught.value} {caught.value.__cause__}"
     else:
         check(estimator)
+
+
+def test_separation_is_the_valley_of_a_plain_count_and_a_stray_makes_no_group_a_slice():
+    rng = np.random.default_rng(0)
+    groups = [rng.normal(center, 1, (n, 5)) for center, n in ((0, 80), (2, 50), (7, 30))]
+    labels = np.repeat([0, 1, 2], [80, 50, 30])
+
+    def valley(A, B):
+        line = (line := B.mean(axis=0) - A.mean(axis=0)) / np.linalg.norm(line)
+        a, b = A @ line, B @ line
+        width = 0.6 * np.sqrt((a.var() + b.var()) / 2) + (b.mean() - a.mean()) / 40
+        stops = np.linspace(a.mean(), b.mean(), 40)
+        near = [sum(np.exp(-(((x - s) / width) ** 2) / 2) for x in (*a, *b)) for s in stops]
+        peaks = [min(max(near[: i + 1]), max(near[i:])) for i in range(40)]
+        return max(0, *(1 - (c + (c + 1) ** 0.5) / p for c, p in zip(near, peaks, strict=True)))
+
+    expected = [min(valley(A, B) for B in groups if B is not A) for A in groups]
+    points = np.vstack(groups)
+    np.testing.assert_allclose(explain.separation(points, labels), expected)
+    with_stray = explain.separation(np.vstack([points, np.full(5, 50)]), np.append(labels, 3))
+    np.testing.assert_allclose(with_stray, [*expected, 0])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_silhouette_is_scikit_learns(seed):
+    rng = np.random.default_rng(seed)
+    points, labels = rng.normal(size=(15, 3)), np.append(np.arange(14) % 3, 3)  # one is alone
+    D = np.linalg.norm(points[:, None] - points, axis=2)
+    assert silhouette(D, labels) == pytest.approx(silhouette_score(points, labels))

@@ -14,6 +14,7 @@ from scipy.spatial.distance import cdist
 import comanifold_lite as cl
 from comanifold_lite.core import mm, quadratic
 from comanifold_lite.core import sweep as core
+from comanifold_lite.core.blocks import objective
 from comanifold_lite.model.fill import scales
 from comanifold_lite.runtime import ConvergenceWarning, computing
 
@@ -108,14 +109,14 @@ def excess(sweep):
 
 
 def test_each_scale_of_a_tightly_solved_sweep_is_at_a_minimum_of_f(monkeypatch):
-    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, mm.QUADRATIC))
+    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, [mm.QUADRATIC]))
     assert max(excess(cl.sweep(X, metric="slides"))) < 1.001
 
 
 def test_most_quickly_solved_scales_are_near_a_minimum_and_the_metric_hardly_differs(monkeypatch):
     quick = cl.sweep(X, metric="slides")
     assert np.quantile(list(excess(quick)), 0.75) < 1.01
-    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, mm.QUADRATIC))
+    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, [mm.QUADRATIC]))
     tight = cl.sweep(X, metric="slides")
     assert np.corrcoef(quick.row_distances().ravel(), tight.row_distances().ravel())[0, 1] > 0.999
 
@@ -135,19 +136,29 @@ def test_each_scale_ends_within_five_percent_of_a_tight_solve_from_it(data, metr
             assert history[0] < 1.05 * history[-1]
 
 
+def test_a_quick_sweep_does_not_fuse_its_way_to_a_high_f():
+    """A solve from a scale cannot part what has fused, so this one sets out from the start."""
+    quick = cl.sweep(cl.hide(cl.datasets.senate().data, 0.5))._grid
+    tight = core.Grid(quick.start, quick.stride, [mm.QUADRATIC])
+    for place in (0, 6), (0, 9), (6, 0), (9, 0), (6, 6):
+        ours, theirs = (objective(grid.at(*place), *grid.gammas(*place)) for grid in (quick, tight))
+        assert ours < 1.1 * theirs
+
+
 def rises(grid):
     """The largest share by which a step of the sweep raises F."""
     for place in grid.places()[1:]:
         V = grid.at(*grid._finer(*place))
-        history = np.array([F for _, F in mm.minimize(V, *grid.gammas(*place), grid.settings)])
-        yield (np.diff(history) / history[1:]).max(initial=0)
+        for run in grid.runs:
+            (*_, V), history = zip(*mm.minimize(V, *grid.gammas(*place), run), strict=True)
+            yield (np.diff(history) / history[1:]).max(initial=0)
 
 
 def test_no_step_of_a_sweep_raises_f_though_unchecked_contraction_would():
     grid = cl.sweep(X)._grid
     assert max(rises(grid)) <= 0
     for step, rising in (quadratic.quadratic_step, False), (quadratic._step, True):
-        grid.settings = grid.settings._replace(step=partial(step, rigid=0.01, cg_steps=3))
+        grid.runs = [mm.Settings(partial(step, rigid=0.01, cg_steps=3), 1e-5)]
         assert (max(rises(grid)) > 0) == rising  # contracting far too early
 
 
@@ -160,7 +171,7 @@ def test_every_step_of_alpha_changes_the_weights_and_the_mean_fill_is_near_the_m
 
 
 def test_a_scale_that_does_not_settle_warns(monkeypatch):
-    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, mm.QUICK._replace(max_iter=1)))
+    monkeypatch.setattr(core.Grid.__init__, "__defaults__", (1, [mm.QUICK[1]._replace(max_iter=1)]))
     with pytest.warns(ConvergenceWarning):
         cl.sweep(X).weights()
 

@@ -76,6 +76,14 @@ def test_a_thin_first_row_is_not_a_title_above_a_row_that_happens_to_rise():
     assert read_table(b"0.5,,\n,,\n0,1,2\n,1.5,\n").stack().dropna().tolist() == [0.5, 0, 1, 2, 1.5]
 
 
+def test_a_rising_first_row_is_not_far_from_columns_that_show_no_range():
+    assert read_table(b"0.5,1.0,2.0\nNA,NA,NA\nNA,NA,NA\nNA,0.0,1.5\n").shape == (4, 3)
+
+
+def test_an_identifier_with_a_dot_has_no_say_in_the_decimal_mark():
+    assert read_table(b"id;a;b\nx;0,5;NA\nx;NA;NA\n1.5;NA;NA\n").iat[0, 0] == 0.5
+
+
 def settled(source, **truth):
     """Read, and answer a doubt with the truth, which must be among the choices."""
     try:

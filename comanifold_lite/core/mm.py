@@ -62,7 +62,10 @@ def fused(V: Blocks) -> Blocks:
 
 LINEAR = Settings(linear_step)
 QUADRATIC = Settings(partial(quadratic_step, rigid=RIGID, cg_steps=10))
-# For a sweep, where each scale starts near its answer. Once a lone spring is half as stiff as its
-# data, F is lower with it closed than anywhere else. Closing it at once saves the many steps in
-# which F would only creep.
-QUICK = Settings(partial(quadratic_step, rigid=0.5, cg_steps=2), tol=1e-3)
+# A sweep makes two runs at each scale. A spring twice as stiff as its data has no resting place
+# short of fusion, so the first run closes those. Once U has settled, a spring half as stiff still
+# has a lower F closed. The second run closes those, which saves many steps in which F would creep.
+QUICK = (
+    Settings(partial(quadratic_step, rigid=2, cg_steps=2), tol=1e-2),
+    Settings(partial(quadratic_step, rigid=0.5, cg_steps=2), tol=1e-5),
+)

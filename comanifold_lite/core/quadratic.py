@@ -33,7 +33,7 @@ def _step(V: Blocks, gamma_r: float, gamma_c: float, rigid: float, cg_steps: int
         fused = _stiffness(V.rows, k_r) > rigid, _stiffness(V.columns, k_c) > rigid
         if not (fused[0].any() or fused[1].any()):
             return moved(V, conjugate_gradient(V, k_r, k_c, cg_steps))
-        V = contracted(V, *fused)
+        V, rigid = contracted(V, *fused), RIGID  # one bet to a step
 
 
 def springs(axis: Axis, gamma: float) -> np.ndarray:

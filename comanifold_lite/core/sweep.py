@@ -1,6 +1,7 @@
 """Slide 10: co-cluster at the scales γ_r = γ_r⁰ 2^l, γ_c = γ_c⁰ 2^k."""
 
 from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,8 +18,8 @@ class Grid:
     The grid is every `stride`-th l and k. On the slides it is all of them.
     """
 
-    def __init__(self, start: Blocks, stride: int = 1, settings: Settings = QUICK) -> None:
-        self.start, self.stride, self.settings = start, stride, settings
+    def __init__(self, start: Blocks, stride: int = 1, runs: Sequence[Settings] = QUICK) -> None:
+        self.start, self.stride, self.runs = start, stride, runs
         weight = float(start.W.mean())
         self.first = _first_gamma(start.rows, weight), _first_gamma(start.columns, weight)
         self.solved: dict[Place, Blocks] = {}
@@ -30,7 +31,8 @@ class Grid:
         """U(γ_r, γ_c), by MM from the solution at the next finer scale."""
         if (l, k) not in self.solved:
             V = self.at(*self._finer(l, k)) if l or k else self.start
-            V, _ = deque(minimize(V, *self.gammas(l, k), self.settings), maxlen=1).pop()
+            for settings in self.runs:
+                V, _ = deque(minimize(V, *self.gammas(l, k), settings), maxlen=1).pop()
             self.solved[l, k] = fused(V)
         return self.solved[l, k]
 

@@ -37,12 +37,13 @@ class Columns:
         sample = list(zip(*(row + [""] * layout.width for row in layout.sample), strict=False))
         self.first = next((j for j in range(layout.width) if any(sample[j])), 0)
         typed = {*self.keys[:2], *self.labels, *self.text}
+        typed |= {j for j, name in enumerate(self.names) if is_identifier(name)}
         if not (self.names[self.first] and any(number(c) % 1 > 0 for c in sample[self.first])):
             typed.add(self.first)  # it may be the labels
         shown = self.keys[2:] or {*range(layout.width)[:GLANCE]} - typed
         self.learn(cell for j in shown if not is_text(sample[j]) for cell in sample[j])
-        for j, name in enumerate(self.names):
-            if is_identifier(name) or not all(_is_plain(c) or is_gap(c) for c in sample[j]):
+        for j in range(layout.width):
+            if not all(_is_plain(c) or is_gap(c) for c in sample[j]):
                 typed.add(j)
         decimal = self.decimal or ("." if self.sep == "," else None)
         self.X, self.typed = layout.lines.parse(self.lines, layout.width, typed, decimal)

@@ -60,7 +60,7 @@ class Photograph(Contest):
 
     layout, height = ["seen", "started", "swept"], 4.5
     controls = {
-        "missing": missing_slider(0.8, low=0.1),
+        "missing": missing_slider(0.8, low=0.1, ahead=16),
         "level": doubling_slider("γ", 10, 0, telling=5, ahead=10),
         "neighbors": slider("neighbors", 1, 20, 3),
     }
