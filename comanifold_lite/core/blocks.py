@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .graphs import block_sums, components, distinct, edge_lengths, transposed
+from .graphs import block_sums, components, distinct, edge_lengths
 from .penalty import omega
 
 
@@ -66,7 +66,7 @@ def expanded(V: Blocks) -> np.ndarray:
 def moved(V: Blocks, U: np.ndarray) -> Blocks:
     """The same groups, at the values U."""
     rows = V.rows._replace(z=edge_lengths(U, V.rows.edges, V.columns.sizes))
-    columns = V.columns._replace(z=edge_lengths(transposed(U), V.columns.edges, V.rows.sizes))
+    columns = V.columns._replace(z=edge_lengths(U.T.copy(), V.columns.edges, V.rows.sizes))
     return V._replace(U=U, rows=rows, columns=columns)
 
 

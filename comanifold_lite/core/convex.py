@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime import ConvergenceWarning, check_stop, kernel
-from .graphs import block_sums, components, edge_lengths, transposed
+from .graphs import block_sums, components, edge_lengths
 
 STEP = 0.22  # 0.5 would close an edge at once; under half of that lets U settle much sooner
 
@@ -64,7 +64,7 @@ def convex_bicluster(
         momentum, turn = max(run - 1, 0) / (run + 2), passes % 2
         U, before = U + momentum * (U - before), U
         U = _ascend(U, *rows, momentum, turn)
-        U = transposed(_ascend(transposed(U), *columns, momentum, turn))
+        U = _ascend(U.T.copy(), *columns, momentum, turn).T.copy()
         last, bound = bound, np.vdot(X - U, X + U) / 2
         run = run + 1 if bound >= last else 0  # an overshoot restarts the momentum
         if passes in (next_check, max_iter):
@@ -119,5 +119,5 @@ def _primal(
     means = block_sums(U, r, c) / np.outer(m, n)
     V = means.take(c, axis=1).take(r, axis=0)
     penalty = rows.w @ edge_lengths(means, r[rows.edges], n)
-    penalty += columns.w @ edge_lengths(transposed(means), c[columns.edges], m)
+    penalty += columns.w @ edge_lengths(means.T.copy(), c[columns.edges], m)
     return V, float(np.vdot(X - V, X - V) / 2 + penalty), r, c

@@ -1,6 +1,6 @@
 """Graphs on the rows of a matrix. An edge list is an (m, 2) array of row numbers.
 
-For the columns, pass `transposed(U)`.
+For the columns, pass `U.T.copy()`: Uᵀ laid out by rows, so that one kernel serves both axes.
 """
 
 import numpy as np
@@ -35,20 +35,6 @@ def edge_lengths(U: np.ndarray, edges: np.ndarray, sizes: np.ndarray) -> np.ndar
             total += sizes[c] * difference * difference
         z[e] = np.sqrt(total)
     return z
-
-
-@kernel
-def transposed(U: np.ndarray) -> np.ndarray:
-    """Uᵀ laid out by rows, so that one kernel serves both axes."""
-    n, p = U.shape
-    T = np.empty((p, n), U.dtype)
-    for first in range(0, n, 32):  # a few rows at a time stay in the processor's cache
-        rows = U[first : first + 32]
-        for j in range(p):
-            target = T[j, first : first + 32]
-            for i in range(len(rows)):
-                target[i] = rows[i, j]
-    return T
 
 
 @kernel

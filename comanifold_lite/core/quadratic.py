@@ -10,7 +10,6 @@ import numpy as np
 
 from ..runtime import kernel
 from .blocks import Axis, Blocks, contracted, moved, objective
-from .graphs import transposed
 from .penalty import omega_prime
 
 RIGID = 1e4  # a spring this many times as stiff as its data has closed, to within rounding
@@ -43,8 +42,8 @@ def springs(axis: Axis, gamma: float) -> np.ndarray:
 
 def left_side(V: Blocks, k_r: np.ndarray, k_c: np.ndarray, U: np.ndarray) -> np.ndarray:
     """P_Θ(U) + L_r U + U L_c. A row edge pulls on every column of a group, hence the sizes."""
-    columns = _laplacian(transposed(U), V.columns.edges, k_c, V.rows.sizes)
-    return V.W * U + _laplacian(U, V.rows.edges, k_r, V.columns.sizes) + transposed(columns)
+    columns = _laplacian(U.T.copy(), V.columns.edges, k_c, V.rows.sizes)
+    return V.W * U + _laplacian(U, V.rows.edges, k_r, V.columns.sizes) + columns.T
 
 
 def conjugate_gradient(V: Blocks, k_r: np.ndarray, k_c: np.ndarray, steps: int) -> np.ndarray:

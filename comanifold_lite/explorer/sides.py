@@ -11,9 +11,12 @@ from ..model.prepare.inputs import AXES
 from ..model.prepare.units import Scaling
 from ..plots import PALETTE, matched
 from ..plots.colors import Coloring, coloring
+from ..runtime import each
 
 CLUSTER, FUSED, OBSERVED = "cluster", "fused at γ", "share observed"
-_LEVELS = 6, 9, 3, 12, 0, 15, 18, 21  # of γ, the most telling first: a large table gets only some
+# Of γ, the most telling first, since a large table gets only some. The slider starts at the first,
+# because a noisy table can be one flat block by the second.
+_LEVELS = 3, 6, 9, 0, 12, 15, 18, 21
 _SMOOTHED_CELLS = 16e6  # over all the scales that the browser gets, at a byte each
 _MOST_CLUSTERS = 48  # bear numbers, so they can share colors. Any more are lumped together
 
@@ -51,7 +54,8 @@ class Side:
         """The levels that the γ slider stops at, the one that it starts at, and the one on show."""
         stops = sorted(_LEVELS[: max(int(np.sqrt(_SMOOTHED_CELLS / np.size(self.model.data_))), 2)])
         places = ((_LEVELS[0], l) if self.axis else (l, _LEVELS[0]) for l in stops)
-        apart = [self.fused(self.model.sweep_.at(*place)).nunique() > 1 for place in places]
+        sweep = self.model.sweep_
+        apart = each(lambda place: self.fused(sweep.at(*place)).nunique() > 1, places)
         stops = stops[: sum(apart) + 1]  # nothing changes once all have fused
         usual = min(_LEVELS[0], stops[-1])
         shown = usual if self._level is None else self._level

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from ..core import blocks, convex, diffusion, mm
-from ..core.graphs import transposed
 from ..core.metric import filled
 from ..runtime import computing, safe_interrupts
 from ..runtime import progress as progressing
@@ -241,7 +240,7 @@ def _affinity(D: Any, bandwidth: Any) -> tuple[np.ndarray, np.ndarray]:
     if not (D.size and 0 <= D.min() <= (unit := float(D.max()) or 1.0) < np.inf):
         raise ValueError("D holds a negative, infinite or missing distance.")
     D = np.divide(D, unit, out=np.empty(D.shape, precision(len(D))))
-    if max(np.abs(D - transposed(D)).max(), D.diagonal().max()) > 1e-5:
+    if max(np.abs(D - D.T).max(), D.diagonal().max()) > 1e-5:
         raise ValueError("D must be symmetric, with zeros on its diagonal.")
     return Affinity(bandwidth, unit, len(D)).fit(D), kept
 
