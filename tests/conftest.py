@@ -6,6 +6,7 @@ import sys
 import matplotlib
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 matplotlib.use("Agg")
 
@@ -14,6 +15,9 @@ UNBUILT = {"anndata": "h5py", "cvxpy": "osqp"}  # and what each lacks on Python 
 # No deadline: the first example pays for compiling the kernels.
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+# Hypothesis also draws the constants of whatever modules are imported, so that a test's examples
+# would change with the tests that ran before it. It has no setting against that.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_configure(config):
