@@ -22,11 +22,11 @@ from comanifold_lite.runtime import THREADS
 from .timing import Row, seconds, side_by_side, surface
 
 TABLES = {  # real tables, which no tuning for speed has looked at
-    "a chemical process": "modeldata/chem_proc_yield",
-    "Alzheimer's markers": "modeldata/ad_data",
-    "speech in Parkinson's": "modeldata/pd_speech",
-    "a personality survey": "psych/bfi",
-    "house sales": "modeldata/ames",
+    "baseball players": "wooldridge/mlb1",
+    "crime by county": "wooldridge/crime4",
+    "molecules": "modeldata/permeability_qsar",
+    "baseball seasons": "openintro/mlb_teams",
+    "insurance customers": "ISLR/Caravan",
 }
 
 

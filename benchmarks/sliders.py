@@ -10,8 +10,8 @@ Each figure is the median over the moves.
   the kernel is at rest. The demo has by then drawn the neighboring frames.
 - A drag starts 0.3 s after the pointer reaches the slider, with no frame in store, and crosses a
   third of it in 0.2 s. It is timed from the pointer's last move, just before release.
-- In its first seconds the tour sweeps at every share missing, and keeps the sweeps. The rival is
-  given the same head start. The photograph has none: each of its drags ends at a new value.
+- In its first seconds each demo sweeps at every share missing, and keeps the sweeps. The rival is
+  given the same head start.
 """
 
 import statistics
@@ -95,6 +95,9 @@ def fit(missing):
     X = cl.hide(Larger.truth, missing)
     start = cl.low_rank_fill(X)
     return X, start, cl.sweep(X, 3, start=start)
+
+for percent in range(10, 95, 5):
+    fit(percent / 100)[2].at(0, 0)
 
 @interact(
     level=IntSlider(0, min=0, max=10, description="γ", **quick),
