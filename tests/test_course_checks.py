@@ -248,6 +248,11 @@ def test_a_hint_says_what_the_code_does(name, code, hint):
     assert hint in refusal(name, cell(code)[name])
 
 
+def test_rounding_noise_is_no_multiple_of_the_answer():
+    unsquared = slipped("lower_bound", ("X**2", "X"), ("U**2", "U"))
+    assert "times the right ones" not in refusal("lower_bound", unsquared)
+
+
 @pytest.mark.parametrize("edit", ["right[:rank].T → right[:, :rank]", "(X.T, A → (X, A"])
 def test_a_slip_that_square_inputs_hide_is_shown_by_its_error(edit):
     assert "Your function raised" in refusal("als", edited("als", edit))

@@ -47,7 +47,7 @@ def ratio(results: list[Any], answers: list[Any]) -> float | None:
         return None
     yours, right = np.concatenate(found, None), np.concatenate(parts(answers, answers) or [], None)
     factor = np.nansum(yours * right) / np.nansum(right**2)
-    return factor if np.isfinite(factor) and close(yours, factor * right) else None
+    return factor if np.isfinite(factor) and close(yours / factor, right) else None
 
 
 def difference(result: Any, answer: Any) -> str:

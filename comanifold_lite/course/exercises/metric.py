@@ -8,6 +8,7 @@ from . import Cases, Random, numbers
 
 def _toy(gamma_r: float, gamma_c: float, V: float) -> tuple[float, int, int]:
     """U is one number, which records where the solver started."""
+    assert min(gamma_r, gamma_c) > 0, "γ must be above 0"
     assert max(gamma_r, gamma_c) < 1000, "γ is still doubling, long after all has fused"
     return V / 2 + gamma_r * gamma_c, max(int(9 / gamma_r - gamma_c), 1), max(int(4 / gamma_c), 1)
 

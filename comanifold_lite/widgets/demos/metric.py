@@ -52,7 +52,7 @@ class Scales(Demo):
     def caption(self, sweep: Any, cell: Both) -> str:
         return (
             f"At l = {cell[0]}, k = {cell[1]}, U has {groups(sweep.at(*cell))}. It misses the "
-            f"hidden values by {miss(sweep.at(*cell).U, self.whole, self.X):.2f} (RMS)."
+            f"hidden values by typically {miss(sweep.at(*cell).U, self.whole, self.X):.2f}."
         )
 
 
