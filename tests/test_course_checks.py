@@ -242,10 +242,16 @@ def test_a_sweep_may_copy_its_start():
         ("transition", "def transition(A): A.sum()", "returns None"),
         ("fuse_pair", "def fuse_pair(x, y, w): return x + w", "should return a tuple of 2"),
         ("fuse_pair", "def fuse_pair(x): return x", "TypeError"),
+        ("fuse_pair", "def fuse_pair(x, y, w): return [0], [0]", "(a vector of 2, a vector of 2)"),
     ],
 )
 def test_a_hint_says_what_the_code_does(name, code, hint):
     assert hint in refusal(name, cell(code)[name])
+
+
+def test_the_wrong_half_of_a_pair_is_named():
+    message = refusal("als", slipped("als", ("return U,", "return U + 1,")))
+    assert "the second thing that you return is right, but not the first" in message
 
 
 def test_rounding_noise_is_no_multiple_of_the_answer():

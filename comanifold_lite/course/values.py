@@ -57,8 +57,10 @@ def difference(result: Any, answer: Any) -> str:
     pairs = list(zip(found, parts(answer, answer) or [], strict=True))
     if not all(np.isfinite(yours[np.isfinite(right)]).all() for yours, right in pairs):
         return "Your result holds NaN or infinity. Print each step, to see where that first shows."
-    if isinstance(answer, tuple) and close(*pairs[0]):
-        return "On this input, the first thing that you return is right, but not the second."
+    right = [close(*pair) for pair in pairs]
+    if isinstance(answer, tuple) and right in ([True, False], [False, True]):
+        good, bad = ("first", "second") if right[0] else ("second", "first")
+        return f"On this input, the {good} thing that you return is right, but not the {bad}."
     return "The kind of result is right, but not its value. Work this input by hand."
 
 
@@ -69,6 +71,8 @@ def _kind(value: Any) -> str:
         return f"a list of {len(value)}"
     if parts(value, 0.0):
         return "one number"
+    if type(value) is np.ndarray and value.ndim == 1 and parts(value, value):
+        return f"a vector of {len(value)}"  # a list would do as well
     if type(value) is np.ndarray:
         unreal = "" if parts(value, value) else f" and type {value.dtype}"
         return f"a NumPy array of shape {value.shape}{unreal}"

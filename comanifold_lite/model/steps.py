@@ -48,7 +48,7 @@ def neighbor_graph(X: Any, n_neighbors: int = 10) -> np.ndarray:
     For the columns pass ``X.T``; for a matrix with gaps pass ``low_rank_fill(X)``.
     """
     check_count("n_neighbors", n_neighbors)
-    X = _complete(X, "X has gaps. Build the graph from low_rank_fill(X).")
+    X = _complete(X, "X has gaps. Build the graph from a filled copy, as from low_rank_fill(X).")
     return neighbor_edges(X / (np.ptp(X) or 1), n_neighbors)
 
 

@@ -58,6 +58,9 @@ next_round = Exercise(
             "That smooths `filled`, whose guesses then count as observations. Smooth X."
         ),
         ", start=filled → ": "That is the result from the default start. Set out from `filled`.",
-        ", row_edges, column_edges, → ,": "That is the result on the default graphs, not yours.",
+        ", row_edges, column_edges, → ,": (
+            "That is the result on graphs of ten neighbors, the default. Build both graphs with "
+            "`k`, and pass them on."
+        ),
     },
 )

@@ -51,7 +51,7 @@ class Walk(Demo):
         return update
 
     def spectrum(self, ax: Axes) -> Update:
-        ax.set(xlim=(0, 13), ylim=(-0.05, 1.05), xlabel="eigenvalue number", title="the spectrum")
+        ax.set(xlim=(0, 13), ylim=(-0.05, 1.05), xlabel="eigenvalue number", title="what lasts")
         return lambda found, doublings: (
             ax.plot(range(1, 13), found.eigenvalues, "C0o", fillstyle="none", ms=10, label="λ"),
             ax.plot(range(1, 13), found.eigenvalues**2**doublings, "C1s", ms=5, label="$λ^t$"),
