@@ -307,3 +307,28 @@ def test_advice_never_names_the_format_that_failed(monkeypatch):
             read(content)
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     refusal(parquet, "needs pyarrow", "as CSV.")
+
+
+@pytest.mark.parametrize("gap", ["...", "…", "....", "---"])
+def test_longer_runs_of_dots_and_dashes_are_gaps(gap):
+    expected = TABLE.mask(TABLE.b.iat[2] == TABLE)
+    assert read(expected.to_csv(na_rep=gap)).equals(expected)
+
+
+@pytest.mark.parametrize("flag", [" b", " ep", "*", " (p)", "[a]"])
+def test_the_first_advice_keeps_a_number_that_has_a_flag(flag):
+    cells = TABLE.astype(str)
+    cells.iloc[3:5, 1] += flag
+    cells.iloc[2:, 3] += flag
+    cells.iat[5, 2] = ": z"
+    assert answered(cells.to_csv(sep="\t")).equals(TABLE.mask(cells == ": z"))
+
+
+def test_flags_are_not_taken_from_labels():
+    table = TABLE.set_axis(pd.Index([f"{n} b" for n in range(8)], name="room"))
+    assert read(table.to_csv(), flags=True).equals(table)
+
+
+def test_numbered_footnotes_are_not_rows():
+    notes = ",,,,\nFootnotes:,,,,\n1,Without the islands.,,,\n2,Data refer to the year before.,,,\n"
+    assert read(TEXT + notes).equals(TABLE)

@@ -15,6 +15,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "text": {"action": "append", "metavar": "COLUMN", "help": "not fitted (repeat for each)"},
     "numbers": {"action": "append", "metavar": "COLUMN", "help": "a measurement (repeatable)"},
     "answers": {"action": "append", "nargs": "+", "metavar": "WORD", "help": "lowest first"},
+    "flags": {"action": "store_true", "help": "ignore footnote marks after numbers, as in 781 b"},
     "pad": {"action": "store_true", "help": "end short lines with gaps"},
     "skip": {"type": int, "metavar": "N", "help": "number of lines above the table"},
     "footer": {"type": int, "metavar": "N", "help": "number of lines below the table"},

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 _LEAST_ROOM = 7  # points for a label, under which its letters cannot be read
+_MAP_LETTERS = 360  # about as many as fit between the points of a map
 
 
 def matched(given: Any, labels: pd.Index | int, name: str = "annotations") -> Any:
@@ -70,7 +71,8 @@ def name_points(ax: Axes, labels: Any, points: np.ndarray) -> None:
     dots = dots[:: 1 + len(dots) // 500]
     turns = [(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)]
     steps = np.concatenate([reach * np.array(turns) for reach in range(3, 200, 6)])
-    for label, point in zip(shorten(labels), points, strict=True):
+    letters = int(np.clip(_MAP_LETTERS // len(points), 12, 24))
+    for label, point in zip(shorten(labels, letters), points, strict=True):
         if np.isfinite(point).all():
             half, spot = np.array([2.9 * len(label) + 2, 6]), ax.transData.transform(point) * scale
             centers = spot + steps + np.sign(steps) * half

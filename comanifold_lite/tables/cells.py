@@ -13,7 +13,7 @@ import pandas as pd
 
 GAPS = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "missing"}
-    | {"#null!", ":", "\\n", "?", "-", "--", "–", "—", "−", ".", ".."}
+    | {"#null!", ":", "\\n", "?", "-", "--", "---", "–", "—", "−", ".", "..", "...", "....", "…"}
 )
 _CONSTANTS = {"true": "1", "false": "0", "inf": "inf", "infinity": "inf", "∞": "inf"}
 _PLAIN = str.maketrans("−–－＋．，’\xa0\u202f\u2009", "---+.,'   ")
@@ -24,6 +24,8 @@ _DRESSED = re.compile(
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}")
 _MISTYPED = str.maketrans("OolI", "0011", "<>≤≥~*")
+# A number or a gap, and then a flag, as in "781 b", "4.2*" or ": z".
+FLAGGED = re.compile(r"^ *(:|[-−+]?[\d.,' ]*\d)(?: +[a-z]{1,3}| ?[*†]+| ?[(\[][a-z][)\]]) *$")
 is_identifier = re.compile(
     r"(?i:(.*[\W_])?(id|identifier|uuid|date)|id[\W_].*|index|key|code|label|no\.|nr\.?|#|rownames"
     r"|(row|user|item|sample|subject|patient|participant|student|gene|respondent|zip|postal)"

@@ -7,7 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import as_text, is_gap, is_identifier, is_number, is_text, is_word, number, parse
+from .cells import (
+    FLAGGED,
+    as_text,
+    is_gap,
+    is_identifier,
+    is_number,
+    is_text,
+    is_word,
+    number,
+    parse,
+)
 from .layout import Layout
 from .lines import GLANCE
 from .options import Choice, listed, locate, mention, preview
@@ -40,6 +50,7 @@ class Columns:
         typed |= {j for j, name in enumerate(self.names) if is_identifier(name)}
         if not (self.names[self.first] and any(number(c) % 1 > 0 for c in sample[self.first])):
             typed.add(self.first)  # it may be the labels
+        flagged = {*range(layout.width)} - typed if given.flags else ()
         shown = self.keys[2:] or {*range(layout.width)[:GLANCE]} - typed
         self.learn(cell for j in shown if not is_text(sample[j]) for cell in sample[j])
         for j in range(layout.width):
@@ -47,6 +58,9 @@ class Columns:
                 typed.add(j)
         decimal = self.decimal or ("." if self.sep == "," else None)
         self.X, self.typed = layout.lines.parse(self.lines, layout.width, typed, decimal)
+        for j in self.typed.keys() & flagged:
+            cells = pd.Series(self.typed[j], dtype=object)
+            self.typed[j] = cells.replace(FLAGGED, r"\1", regex=True).to_numpy()
 
     def texts(self, j: int, most: int | None = None) -> np.ndarray:
         """The cells as typed. With `most`, about that many that hold something, from all over."""
@@ -122,6 +136,9 @@ class Columns:
         ways: list[dict] = [{"text": columns}] * (not self.keys) + [{"drop": [self.lines[i]]}]
         if is_number(cell):
             return Choice(f"{where} differs from the rest in its unit or decimal mark.", *ways)
+        if any(map(FLAGGED.match, words)) and not self.given.flags:
+            cause = f"{where} is not a number. Letters after a number may be footnotes, or a unit."
+            return Choice(cause, {"flags": True}, *ways)
         line = self.layout.lines.cells(self.lines[i])
         if not any(map(is_number, line)) and len({*line} & {*words}) > max(width / 2, 1):
             skip = [{"skip": self.lines[i] - 1}] * (line != self.names and i > 0)

@@ -11,12 +11,20 @@ from .cells import is_number, is_text, is_word
 from .lines import Lines, Row, extent, filled, usual_width
 from .options import Choice, preview
 
-_is_marked = re.compile(r"[#!*†©]|```|(?i:sources?|notes?)\s*:").match
+_is_marked = re.compile(r"[#!*†©]|```|(?i:sources?|(foot)?notes?)\s*:").match
 _is_remark = re.compile(r"#[# ]|!|[^,;\t|]+:([,;\t|]|$)").match  # or "Updated on:"
 
 
 def _is_rule(row: Row) -> bool:
     return bool(re.fullmatch(r"[-=+ ]{3,}", " ".join(row).strip()))
+
+
+def _is_footnote(row: Row) -> bool:
+    """Nothing but a mark in one cell, such as 12 or b, and a sentence in another."""
+    if filled(row) != 2 or len(row) == 2:
+        return False
+    mark, text = filter(None, row)
+    return len(mark) <= 2 and " " in text and is_word(text)
 
 
 class Layout:
@@ -109,7 +117,8 @@ class Layout:
             text = " ".join(row := self.lines.cells(body[k])).strip()
             short, apart = len(row) != self.width, body[k] > body[k - 1] + 1
             values = any(map(is_number, row[-1:] if self.spaced else row[1:]))
-            if not short and filled(row) > 1 and (values or not (self.spaced and _is_marked(text))):
+            note = self.spaced and not values and _is_marked(text) or _is_footnote(row)
+            if not short and filled(row) > 1 and not note:
                 break
             prose = not values and (sum(map(is_word, text.split())) > 2 or ": " in text)
             if _is_marked(text) or short + apart + prose > 1:

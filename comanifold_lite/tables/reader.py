@@ -38,6 +38,7 @@ def read_table(
     text: Column | Sequence[Column] | None = None,
     numbers: Column | Sequence[Column] | None = None,
     answers: Sequence[str] | Sequence[Sequence[str]] | bool | None = None,
+    flags: bool = False,
     pad: bool = False,
     skip: int | None = None,
     footer: int | None = None,
@@ -54,9 +55,10 @@ def read_table(
 
     A column is given by name, or by position from 0. `text` and `numbers` say which columns are
     not measurements and which are. `missing` adds words for a gap. `answers` lists worded answers,
-    lowest first. `pad` ends short lines with gaps. `skip` and `footer` count the lines above and
-    below the table, and `drop` names lines, from 1. `long` names the row, column and value columns
-    of a table with one value a line. `quiet` stops the warning of what was left out.
+    lowest first. `flags` ignores footnote marks after numbers. `pad` ends short lines with gaps.
+    `skip` and `footer` count the lines above and below the table, and `drop` names lines, from 1.
+    `long` names the row, column and value columns of a table with one value a line. `quiet` stops
+    the warning of what was left out.
 
     >>> read_table(b"city;Jan;Jul\\nBern;0,5;NA\\nPorto;9,5;21,0\\n").to_dict("index")
     {'Bern': {'Jan': 0.5, 'Jul': nan}, 'Porto': {'Jan': 9.5, 'Jul': 21.0}}
