@@ -47,7 +47,7 @@ def tasks(name: str) -> Iterator[tuple]:
     curves = {method: METHODS[method] for method in ON_THE_SLIDES}
     others = {m: METHODS[m] for m in available_methods() if " + " in m} | {"defaults": w.defaults}
     if name in SLIDES:
-        masks, rungs = (12, 4) if name == "lung500" else (3, 1)  # the ladder's sweeps are slow
+        masks, rungs = 12, 4 if name == "lung500" else 1  # the ladder's sweeps are slow
         tenths = [i / 10 for i in range(1, 10)]
         yield case, curves, tenths, masks, "uniform"
         yield case, dict(list(LADDER.items())[:rungs]), tenths, min(masks, 5), "uniform"

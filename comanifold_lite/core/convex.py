@@ -65,7 +65,7 @@ def convex_bicluster(
         U, before = U + momentum * (U - before), U
         U = _ascend(U, *rows, momentum, turn)
         U = _ascend(U.T.copy(), *columns, momentum, turn).T.copy()
-        last, bound = bound, np.vdot(X - U, X + U) / 2
+        last, bound = bound, np.sum((X - U) * (X + U)) / 2
         run = run + 1 if bound >= last else 0  # an overshoot restarts the momentum
         if passes in (next_check, max_iter):
             next_check += 3 + passes // 8
@@ -120,4 +120,4 @@ def _primal(
     V = means.take(c, axis=1).take(r, axis=0)
     penalty = rows.w @ edge_lengths(means, r[rows.edges], n)
     penalty += columns.w @ edge_lengths(means.T.copy(), c[columns.edges], m)
-    return V, float(np.vdot(X - V, X - V) / 2 + penalty), r, c
+    return V, float(np.sum((X - V) ** 2) / 2 + penalty), r, c

@@ -11,7 +11,6 @@ from ..model.prepare.inputs import AXES
 from ..model.prepare.units import Scaling
 from ..plots import PALETTE, matched
 from ..plots.colors import Coloring, coloring
-from ..runtime import each
 
 CLUSTER, FUSED, OBSERVED = "cluster", "fused at γ", "share observed"
 # Of γ, the most telling first, since a large table gets only some. The slider starts at the first,
@@ -54,8 +53,7 @@ class Side:
         """The levels that the γ slider stops at, the one that it starts at, and the one on show."""
         stops = sorted(_LEVELS[: max(int(np.sqrt(_SMOOTHED_CELLS / np.size(self.model.data_))), 2)])
         places = ((_LEVELS[0], l) if self.axis else (l, _LEVELS[0]) for l in stops)
-        sweep = self.model.sweep_
-        apart = each(lambda place: self.fused(sweep.at(*place)).nunique() > 1, places)
+        apart = [self.fused(self.model.sweep_.at(*place)).nunique() > 1 for place in places]
         stops = stops[: sum(apart) + 1]  # nothing changes once all have fused
         usual = min(_LEVELS[0], stops[-1])
         shown = usual if self._level is None else self._level

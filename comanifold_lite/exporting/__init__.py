@@ -65,16 +65,9 @@ def export(
         profiles = profiles.assign(separation=profiles["cluster"].map(apart))
         with draft_in(paths[0].parent) as draft:
             advance("writing the tables")
-            i, j, values = rounded_fills(model)
-            fills = pd.DataFrame(values, columns=["fill", "low", "high"])
-            fills.insert(0, "row", rows["label"].array[i])
-            fills.insert(1, "column", columns["label"].array[j])
-            frames = {"rows": rows, "columns": columns, "fills": fills, "profiles": profiles}
-            for name, frame in frames.items():
+            for name, frame in ("rows", rows), ("columns", columns), ("profiles", profiles):
                 _write(draft / f"{name}.csv", _lines(frame))
-            own = X if table is None else table
-            lines, sep = filled_lines(own, i, j, values[:, 0].tolist())
-            _write(draft / "filled.csv", (map(_as_text, line) for line in lines), sep)
+            _write_fills(draft, model, X if table is None else table, rows, columns)
             advance("writing the page")
             page.save(model, draft / "explorer.html", **view)
             advance("drawing the figure")
@@ -83,6 +76,18 @@ def export(
                 drawn.savefig(draft / name, dpi=150)
             publish(draft, check_folder(folder, overwrite, listed(formats)))
     return paths[0].parent
+
+
+def _write_fills(
+    folder: Path, model: Any, table: pd.DataFrame, rows: pd.DataFrame, columns: pd.DataFrame
+) -> None:
+    i, j, values = rounded_fills(model)
+    fills = pd.DataFrame(values, columns=["fill", "low", "high"])
+    fills.insert(0, "row", rows["label"].array[i])
+    fills.insert(1, "column", columns["label"].array[j])
+    _write(folder / "fills.csv", _lines(fills))
+    lines, sep = filled_lines(table, i, j, values[:, 0].tolist())
+    _write(folder / "filled.csv", (map(_as_text, line) for line in lines), sep)
 
 
 def _items(side: Side, stability: bool) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The second stage: blend the guesses with the weights that held-out entries give them."""
 
+import math
 from functools import cached_property, partial
 from numbers import Real
 from typing import Any
@@ -92,6 +93,11 @@ class Fill:
     def _share(self, axis: int) -> float:
         return sum(self.trial.result.weights.get(name, 0) for name in in_order(axis))
 
+    def _doubt(self, doubts: dict[int | None, np.ndarray]) -> Any:
+        """Their geometric mean, with the weights that the guesses have in the fill."""
+        shares = {None: 1 - self._share(0) - self._share(1), 0: self._share(0), 1: self._share(1)}
+        return math.prod(doubt ** shares[axis] for axis, doubt in doubts.items())
+
     def of_new(self, new: np.ndarray, alpha: float) -> np.ndarray:
         """Trusted new rows with their gaps filled, from similar rows of the fill."""
         if not np.isnan(new).any():
@@ -122,14 +128,13 @@ class Fill:
         L, held = logs.apply(self.X), guess.copy()
         held[i, j] = trial.guess
         spread = error_unit(L, self.guesses)
-        shares = [self._share(axis) for axis in (0, 1)]
-        doubt = np.concatenate([fold.guesses.doubt(shares)[fold.held] for fold in trial.folds])
+        doubt = np.concatenate([self._doubt(fold.doubts) for fold in trial.folds])
         misses = np.abs(logs.apply(held) - L)[i, j] / spread[i, j] / np.sqrt(doubt)
         sums = np.bincount(j, misses, p) + PRIOR * misses.mean() + 1e-30
         entries = np.bincount(j, minlength=p) + PRIOR
         others = (sums[j] - misses) / (entries[j] - 1)  # an entry must not set its own width
         q = np.sort(misses / others)[rank - 1]
-        reach = q * sums / entries * spread * np.sqrt(self.guesses.doubt(shares))
+        reach = q * sums / entries * spread * np.sqrt(self._doubt(self.guesses.doubts()))
         low, high = (logs.undo(logs.apply(guess) + sign * reach) for sign in (-1, 1))
         clip = self.guesses.bounds.clip
         return np.minimum(clip(low), guess), np.maximum(clip(high), guess)

@@ -63,13 +63,10 @@ class Guesses:
                 made |= dict(zip(in_order(axis), self._lines(X, times, axis), strict=True))
         self.made = {name: self.bounds.clip(M) for name, M in made.items()}
 
-    def doubt(self, shares: Sequence[float]) -> np.ndarray:
-        """How each cell's variance compares, if the lines along each axis have these weights."""
-        doubt = self.start.doubt() ** (1 - sum(shares))
-        for axis, (times, share) in enumerate(zip(self.times, shares, strict=True)):
-            if share:
-                doubt *= wander(self.start.Y, times, axis) ** share
-        return doubt
+    def doubts(self) -> dict[int | None, np.ndarray]:
+        """How each cell's variance compares: under the lines along an axis, or (None) the start."""
+        lines = {a: wander(self.start.Y, t, a) for a, t in enumerate(self.times) if t is not None}
+        return {None: self.start.doubt(), **lines}
 
     def _lines(self, X: np.ndarray, times: np.ndarray, axis: int) -> list[np.ndarray]:
         """Past the ends of a series, where there is no line to draw, all follow other series."""

@@ -88,8 +88,8 @@ class Fold:
         guesses = Guesses(rest, recipe.for_rows(rows))
         made = guesses.made | {"means": guesses.bounds.clip(_means(rest, guesses.start.units))}
         self.at = {name: M[held] for name, M in made.items()}
-        guesses.made.clear()  # the bounds need only its doubt
-        self.guesses, self.held, self.cells = guesses, held, (rows[held[0]], held[1])
+        self.doubts = {axis: M[held] for axis, M in guesses.doubts().items()}
+        self.cells = rows[held[0]], held[1]
 
 
 def plan(X: np.ndarray, times: Sequence[Any]) -> list[tuple[np.ndarray, tuple]]:
