@@ -93,7 +93,7 @@ class Fill:
     def _share(self, axis: int) -> float:
         return sum(self.trial.result.weights.get(name, 0) for name in in_order(axis))
 
-    def _doubt(self, doubts: dict[int | None, np.ndarray]) -> Any:
+    def _doubt(self, doubts: dict[Any, np.ndarray]) -> Any:
         """Their geometric mean, with the weights that the guesses have in the fill."""
         shares = {None: 1 - self._share(0) - self._share(1), 0: self._share(0), 1: self._share(1)}
         return math.prod(doubt ** shares[axis] for axis, doubt in doubts.items())

@@ -63,7 +63,7 @@ class Guesses:
                 made |= dict(zip(in_order(axis), self._lines(X, times, axis), strict=True))
         self.made = {name: self.bounds.clip(M) for name, M in made.items()}
 
-    def doubts(self) -> dict[int | None, np.ndarray]:
+    def doubts(self) -> dict[Any, np.ndarray]:
         """How each cell's variance compares: under the lines along an axis, or (None) the start."""
         lines = {a: wander(self.start.Y, t, a) for a, t in enumerate(self.times) if t is not None}
         return {None: self.start.doubt(), **lines}
