@@ -46,7 +46,7 @@ def main() -> None:
             for row in import_module(f"{__package__}.{name}").run():
                 print(line(row), flush=True)
         except ModuleNotFoundError as error:
-            print(f'| {name} | | | | | needs {error.name}: pip install ".[test,rivals,study]" |')
+            print(f"| {name} | | | | | needs {error.name}: see docs/performance.md |")
 
 
 if __name__ == "__main__":

@@ -1,15 +1,12 @@
 """Convex biclustering to within 1e-4 of the optimum, beside COBRAC.
 
-COBRAC names the path of its binary, `cvxclustr_path`. It gets one γ at a time, so it compresses
-nothing, and ever more iterations until our code finds its objective close enough. It is charged
-the least solver time that it prints for the last count that fell short, on one thread or on all.
+COBRAC is the package cvxbiclustr. It gets one γ at a time, so it compresses nothing, and ever more
+iterations until our code finds its objective close enough. It is charged the least solver time
+that it reports for the last count that fell short, on one thread or on all.
 We are charged the whole call, to a certified gap of 1e-4.
 """
 
 import os
-import re
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -17,7 +14,7 @@ from statistics import geometric_mean
 
 import numpy as np
 import pandas as pd
-from scipy.io import mmwrite
+from cvxbiclustr import bicluster
 from scipy.sparse import coo_array
 
 import comanifold_lite as cl
@@ -57,32 +54,23 @@ def objective(X: np.ndarray, U: np.ndarray, graphs: list[np.ndarray]) -> float:
 
 def cobrac(X: np.ndarray, graphs: list[np.ndarray], goal: float) -> tuple[float, bool]:
     """A lower bound on the seconds that COBRAC needs to reach `goal`, and whether it did."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        mmwrite(folder / "X.mtx", X, symmetry="general")
-        for file, edges, w, n in ("R", *graphs[:2], len(X)), ("C", *graphs[2:], X.shape[1]):
-            mmwrite(folder / f"{file}.mtx", coo_array((w, edges.T), (n, n)), symmetry="general")
+    sides = ("row_weights", *graphs[:2], len(X)), ("col_weights", *graphs[2:], X.shape[1])
+    weights = {name: coo_array((w, edges.T), (n, n)) for name, edges, w, n in sides}
 
-        def solve(steps: int, threads: int) -> tuple[float, float]:
-            (folder / "U").unlink(missing_ok=True)
-            options = f"-g 1 -R R.mtx -C C.mtx -o U -t 1e-12 -m {steps} -p {threads} X.mtx"
-            command = [Path(os.environ["COBRAC"]).resolve(), *options.split()]
-            log = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
-            _, values, *groups = re.split(r".*:.*\n", (folder / "U").read_text())
-            U = np.array(values.split(), float).reshape(X.shape, order="F")
-            columns, rows = (np.array(labels.split(), int) for labels in groups)
-            fused = pd.DataFrame(U).groupby(rows).transform("mean").T.groupby(columns)
-            best = min(objective(X, V, graphs) for V in (U, fused.transform("mean").T.to_numpy()))
-            return float(re.findall(r"time = ([\d.]+) secs", log.stdout)[0]), best
+    def solve(steps: int, threads: int) -> tuple[float, float]:
+        level = bicluster(X, 1, **weights, max_iter=steps, tol=1e-12, n_threads=threads)[0]
+        fused = pd.DataFrame(level.U).groupby(level.row_labels).transform("mean").T
+        fused = fused.groupby(level.col_labels).transform("mean").T.to_numpy()
+        return level.time, min(objective(X, V, graphs) for V in (level.U, fused))
 
-        steps, fewer, spent = 4, 3, 0.0
-        while spent < PATIENCE:
-            spent, value = solve(steps, 1)
-            if value <= goal:
-                break
-            steps, fewer = round(1.3 * steps), steps
-        repeats = range(5 if spent < 0.3 else 1)
-        return min(solve(fewer, n)[0] for n in {1, THREADS} for _ in repeats), value <= goal
+    steps, fewer, spent = 4, 3, 0.0
+    while spent < PATIENCE:
+        spent, value = solve(steps, 1)
+        if value <= goal:
+            break
+        steps, fewer = round(1.3 * steps), steps
+    repeats = range(5 if spent < 0.3 else 1)
+    return min(solve(fewer, n)[0] for n in {1, THREADS} for _ in repeats), value <= goal
 
 
 def run() -> Iterator[Row]:
@@ -91,13 +79,9 @@ def run() -> Iterator[Row]:
         for label, penalty in PENALTIES.items():
             case, graphs = f"convex biclustering, {name}, {label}", problem(X, penalty)
             (ours,) = side_by_side(partial(cl.convex_bicluster, X, *graphs, tol=1e-4), budget=0.2)
-            if not os.environ.get("COBRAC"):
-                yield Row(case, ours, note="set COBRAC to compare")
-                continue
             optimum = objective(X, cl.convex_bicluster(X, *graphs).U, graphs)
             theirs, reached = cobrac(X, graphs, optimum * (1 + 1e-4))
             ratios.append((ours, theirs))
             yield Row(case, ours, "COBRAC", theirs, "" if reached else "COBRAC stopped short")
-    if ratios:
-        ours, theirs = map(geometric_mean, zip(*ratios, strict=True))
-        yield Row("convex biclustering, geometric mean", ours, "COBRAC", theirs)
+    ours, theirs = map(geometric_mean, zip(*ratios, strict=True))
+    yield Row("convex biclustering, geometric mean", ours, "COBRAC", theirs)
