@@ -70,6 +70,16 @@ def test_rows_that_share_a_high_marker_are_a_group(rare):
     assert model.row_profiles().query("cluster == 1")["column"].iloc[0] == 2
 
 
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(("sizes", "missing"), [([2000, 10], 0.2), ([500, 6], 0.4)])
+def test_a_small_far_group_with_gaps_is_found_and_not_filled_like_the_crowd(sizes, missing, seed):
+    data, groups = make_blobs(sizes, 20, random_state=seed)
+    model = fit(gappy := cl.hide(data, missing))
+    assert ari(model.row_labels_, groups) == ari(model.row_clusters(2), groups) == 1
+    gaps, crowd = np.isnan(gappy) & (groups == 1)[:, None], data[groups == 0].mean(axis=0)
+    assert np.linalg.norm((model.filled_ - data)[gaps]) < np.linalg.norm((crowd - data)[gaps]) * 0.6
+
+
 def test_a_marker_for_each_tissue_is_data():
     rng = np.random.default_rng(0)
     data = rng.normal(5, 1, (12, 40))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.blocks import expanded
 from ...core.metric import filled
-from ..prepare.units import Scaling, Units
+from ..prepare.units import Scaling, Units, typical, zeroed
 from .bounds import Bounds, Logs
 from .donors import Donors
 from .scales import grid
@@ -15,6 +15,7 @@ from .series import inside, line, neighbors_mean, wander
 from .start import Start, low_rank
 
 PLACES = [(3, 3), (6, 6)]  # the scales (l, k) that offer a guess; more gain under 1%
+MISFIT = 3  # a row that a scale misses this many times more than is usual takes half of its guess
 LINES = "line", "line by donors", "line by start", "line by surprises"
 
 
@@ -39,7 +40,7 @@ class Guesses:
 
     - "start" is the low-rank fit, and "logs" the same on the logarithms of skewed amounts.
     - "local" is the mean of similar rows, plus a low-rank fit to how the row differs from it.
-    - A place (l, k) is U at that scale of a sweep that sets out from "local".
+    - A place (l, k) is U at that scale of a sweep that sets out from "local", where it fits.
     - Along an axis with `times`, ("line", axis) joins the observed values by straight lines. The
       others of `LINES` bend those lines as the similar rows do, as the start does, or as the
       other series depart from their own lines at that time.
@@ -52,7 +53,7 @@ class Guesses:
         local = start.around(Y, Donors(Y, filled(Y, start.fit)).for_fitted())
         scales = grid(Y, local, recipe.n_neighbors)
         made: dict[Any, np.ndarray] = {"start": start.fit, "local": local}
-        made |= {place: expanded(scales.at(*place)) for place in PLACES}
+        made |= {place: _where_it_fits(expanded(scales.at(*place)), Y, local) for place in PLACES}
         made = {name: start.scaling.undo(M) for name, M in made.items()}
         if self.logs.skewed.any():
             L = self.logs.apply(X)
@@ -79,3 +80,13 @@ class Guesses:
         mean = neighbors_mean(straight, times, axis)
         surprises = Scaling(mean, Scaling.of(X, "rows" if axis else "columns").spread)
         return [straight, by_donors, by_start, surprises.undo(low_rank(surprises.apply(X)))]
+
+
+def _where_it_fits(U: np.ndarray, Y: np.ndarray, local: np.ndarray) -> np.ndarray:
+    """A scale that fuses a rare group with the crowd misses the group's observed cells, and would
+    miss its gaps. Such rows and columns lean on the `local` guess."""
+    squares, observed, share = zeroed(Y - U) ** 2, ~np.isnan(Y), 1
+    for axis in 0, 1:
+        misses = squares.sum(axis, keepdims=True) / observed.sum(axis, keepdims=True).clip(1)
+        share = share / (1 + (misses / (MISFIT**2 * typical(misses))) ** 2)
+    return local + share * (U - local)

@@ -20,7 +20,7 @@ from ..prepare.order import Order, sample
 
 FEW = 30  # items, whose graph joins each to all, so that a walk can tell nothing
 MOST_CELLS = 400  # a longer axis is first gathered into cells of items that lie together
-CUT_OFF = 1e-6  # an attraction under this joins nothing
+CUT_OFF = 0.008  # a weaker attraction joins no parts. Each item has one of at least 1/120
 VECTORS, PIECES = 12, 20  # more of either changed no score
 LONGEST_STAY = 50  # steps; parts that the walk never leaves count as if it did after so many
 SELDOM = 1e-3  # a rate of passing under this is as good as none
@@ -56,7 +56,8 @@ class Tree:
             members = csr_array((np.ones(n), (np.arange(n), cells[:n])))
             between = (members.T @ P @ members).toarray()
             walk = diffusion_map(between, min(MOST_GROUPS, m - 1), small=m)
-            forks = _by_walk(walk, between)
+            parts = components(m, cells[np.column_stack((P > CUT_OFF).nonzero())])
+            forks = _by_walk(walk, between, parts)
             self.natural = _natural_count(forks, between, 1 - walk.eigenvalues[: n // 3 + 1])
         forks = turned(forks, np.bincount(cells, trend) / np.bincount(cells))
         self.cells = order.restore(cells)
@@ -115,13 +116,13 @@ def silhouette(D: np.ndarray, labels: np.ndarray) -> float:
     return float(np.mean((a > 0) * (b - a) / np.maximum(a, b).clip(1e-30)))
 
 
-def _by_walk(walk: DiffusionMap, between: np.ndarray) -> np.ndarray:
+def _by_walk(walk: DiffusionMap, between: np.ndarray, parts: np.ndarray) -> np.ndarray:
     """Ward's forks, the last of them redone with the cost that heeds the walk. Heights stay."""
     points = (walk.coordinates / (1 - walk.eigenvalues + 1 / LONGEST_STAY))[:, :VECTORS]
     points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
     m, count = len(points), min(PIECES, len(points))
-    parts = components(m, np.argwhere(between > CUT_OFF))[:, None]
-    forks = hierarchy.ward(pdist(points) + m**0.5 * pdist(parts, "hamming"))  # parts join last
+    apart = m**0.5 * pdist(parts[:, None], "hamming")  # so that each part is at least one piece
+    forks = hierarchy.ward(pdist(points) + apart)
     branches = _branches(forks, count)
     nodes = [int(np.flatnonzero(branches == piece).max()) for piece in range(count)]
     members = np.eye(count)[branches[:m]]
