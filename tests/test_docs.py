@@ -23,7 +23,10 @@ def test_a_pages_examples(page, tmp_path, monkeypatch):
 
 
 # Each release's examples that now print something else, as the changelog says.
-CHANGED = {"0.1.0": ["np.allclose", "sorted"], "0.2.0": ["np.allclose", "print", "[round", "print"]}
+CHANGED = {
+    "0.1.0": ["np.allclose", "sorted"],
+    "0.2.0": ["np.allclose", "print", "model.row_profiles", "[round", "print"],
+}
 
 
 @pytest.mark.parametrize("release", CHANGED)
