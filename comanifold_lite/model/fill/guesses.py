@@ -40,7 +40,8 @@ class Guesses:
 
     - "start" is the low-rank fit, and "logs" the same on the logarithms of skewed amounts.
     - "local" is the mean of similar rows, plus a low-rank fit to how the row differs from it.
-    - A place (l, k) is U at that scale of a sweep that sets out from "local", where it fits.
+    - A place (l, k) is U at that scale of a sweep that sets out from "local". Rows and columns
+      that it fits badly stay near "local".
     - Along an axis with `times`, ("line", axis) joins the observed values by straight lines. The
       others of `LINES` bend those lines as the similar rows do, as the start does, or as the
       other series depart from their own lines at that time.

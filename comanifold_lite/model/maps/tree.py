@@ -20,7 +20,9 @@ from ..prepare.order import Order, sample
 
 FEW = 30  # items, whose graph joins each to all, so that a walk can tell nothing
 MOST_CELLS = 400  # a longer axis is first gathered into cells of items that lie together
-CUT_OFF = 0.008  # a weaker attraction joins no parts. Each item has one of at least 1/120
+# A weaker attraction joins no parts. An item's strongest is at least 1 / (2 × layout.NEIGHBORS),
+# which is just over this, so no item is a part by itself.
+CUT_OFF = 0.008
 VECTORS, PIECES = 12, 20  # more of either changed no score
 LONGEST_STAY = 50  # steps; parts that the walk never leaves count as if it did after so many
 SELDOM = 1e-3  # a rate of passing under this is as good as none
@@ -56,8 +58,7 @@ class Tree:
             members = csr_array((np.ones(n), (np.arange(n), cells[:n])))
             between = (members.T @ P @ members).toarray()
             walk = diffusion_map(between, min(MOST_GROUPS, m - 1), small=m)
-            parts = components(m, cells[np.column_stack((P > CUT_OFF).nonzero())])
-            forks = _by_walk(walk, between, parts)
+            forks = _by_walk(walk, between, _parts(P, cells))
             self.natural = _natural_count(forks, between, 1 - walk.eigenvalues[: n // 3 + 1])
         forks = turned(forks, np.bincount(cells, trend) / np.bincount(cells))
         self.cells = order.restore(cells)
@@ -77,10 +78,15 @@ def cells_of(P: csr_array, layout: np.ndarray, twins: np.ndarray) -> np.ndarray:
     """The cell of each item. None spans two parts of the graph, however small a part is."""
     cells = twins
     if (n := len(twins)) > MOST_CELLS:
-        parts = by_size(components(n, np.column_stack((P > CUT_OFF).nonzero())))
+        parts = by_size(_parts(P, np.arange(n)))
         around = nearest(layout, layout[sample(n, MOST_CELLS)], 1)[:, 0]
         cells = around + MOST_CELLS * parts[twins].clip(max=MOST_GROUPS)
     return np.unique(cells, return_inverse=True)[1]
+
+
+def _parts(P: csr_array, cells: np.ndarray) -> np.ndarray:
+    """The part of the graph that each cell is in. Only faint attractions pass between parts."""
+    return components(cells.max() + 1, cells[np.column_stack((P > CUT_OFF).nonzero())])
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:
@@ -121,7 +127,7 @@ def _by_walk(walk: DiffusionMap, between: np.ndarray, parts: np.ndarray) -> np.n
     points = (walk.coordinates / (1 - walk.eigenvalues + 1 / LONGEST_STAY))[:, :VECTORS]
     points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
     m, count = len(points), min(PIECES, len(points))
-    apart = m**0.5 * pdist(parts[:, None], "hamming")  # so that each part is at least one piece
+    apart = m**0.5 * pdist(parts[:, None], "hamming")  # so that parts join last
     forks = hierarchy.ward(pdist(points) + apart)
     branches = _branches(forks, count)
     nodes = [int(np.flatnonzero(branches == piece).max()) for piece in range(count)]
